@@ -1,0 +1,56 @@
+// Package cloudmock is an in-memory AWS that refuses what AWS refuses.
+//
+// A [Cloud] gives an aws.Config. Clients that are built from it are the SDK's
+// own, and talk to the cloud without leaving the process:
+//
+//	mock := cloudmock.New(cloudmock.Options{})
+//	client := ec2.NewFromConfig(mock.Config())
+//	out, err := client.CreateVpc(ctx, &ec2.CreateVpcInput{CidrBlock: aws.String("10.0.0.0/16")})
+//
+// Set up and inspect the cloud through such clients, as you would an account.
+// [Cloud.Calls] tells what was asked of it.
+//
+// # What is modelled
+//
+// EC2: VPCs with their attributes, tenancy, and IPv4 and Amazon-provided IPv6
+// blocks; tags; filters, paging and DryRun.
+//
+// ELBv2: target groups of every protocol and target type, with their health
+// checks, attributes and tags; paging.
+//
+// Any other operation, and any input member that the mock would have to ignore
+// (an IPAM pool, say), fails with the code NotModelled and a message that names it.
+//
+// # Errors are the SDK's
+//
+// A refusal has AWS's code and HTTP status and a request ID, in the types that the
+// SDK would return. Use errors.As with smithy.APIError, or with an ELBv2 exception
+// such as *types.TargetGroupNotFoundException. A refused call changes nothing.
+//
+// # Nothing is shared, nothing waits
+//
+// Inputs and replies are copied, so a caller may change either. Each call is
+// atomic, and the next one sees its effect. The mock starts no goroutine and reads
+// only the time package's clock, so it works inside testing/synctest.
+//
+// # Known differences from AWS
+//
+// The rules come from AWS's documentation and from replies that others recorded
+// or reported; the source gives the evidence beside each. They have not been run
+// against an AWS account. Match on codes: where the evidence gives no message, the
+// mock has its own.
+//
+//   - An account starts empty, without a default VPC, and has no account-wide quotas.
+//   - Listings are in order of creation. AWS promises no order.
+//   - A passing state, such as pending or associating, shows only in the reply
+//     to the call that started it.
+//   - A dry run that would have failed returns that failure. AWS checks less in one.
+//   - Credentials and permissions are not checked.
+//   - No evidence was found for these, and the mock accepts them: changing the
+//     attributes of a target group of type alb, an empty list of attributes, an
+//     empty cookie name, removing an absent tag, an IPv6 target group in a VPC
+//     without IPv6.
+//   - No evidence was found for these, and the mock refuses them: repeating
+//     CreateTargetGroup with other health check settings, and booleans or protocol
+//     versions in another letter case.
+package cloudmock

@@ -1,0 +1,92 @@
+// Package core is what the mock's services have in common: the region that they
+// act on, the table of operations, errors, IDs, slow states and paging.
+//
+// To add an operation, write a method with the SDK's signature on the service and
+// pass it to [Register] with the input members that it honours. The method runs
+// under the region's lock. It may write before it has finished checking, since an
+// error undoes its writes. It may keep its input and return stored values, since
+// both are copied on the way, but it must not change a stored value in place.
+package core
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/trueup/trueup/cloudmock/internal/store"
+)
+
+// Settings are what the services need to know of the mock's options.
+type Settings struct {
+	// Seed decides the IDs.
+	Seed int64
+	// Settle is how long a resource stays in a passing state, such as pending.
+	Settle time.Duration
+	// Lag is how far reads are behind writes.
+	Lag time.Duration
+}
+
+// Region is all that one account has in one region. Its services share one DB,
+// and so one lock: they can call each other freely.
+type Region struct {
+	Settings
+	Account string
+	Name    string
+	DB      *store.DB
+}
+
+// NewRegion returns an empty region.
+func NewRegion(account, name string, settings Settings) *Region {
+	return &Region{Settings: settings, Account: account, Name: name, DB: store.New(settings.Lag)}
+}
+
+// ARN returns the ARN of a resource in this region.
+func (r *Region) ARN(service, resource string) string {
+	partition := "aws"
+	switch {
+	case strings.HasPrefix(r.Name, "cn-"):
+		partition = "aws-cn"
+	case strings.HasPrefix(r.Name, "us-gov-"):
+		partition = "aws-us-gov"
+	}
+	return "arn:" + partition + ":" + service + ":" + r.Name + ":" + r.Account + ":" + resource
+}
+
+var idsIssued = store.NewTable[int]()
+
+// NewID returns the next ID of a series, as up to 64 hexadecimal digits. It
+// depends only on the seed, the region and how many the series has given out,
+// so a series named after a resource is repeatable under any interleaving.
+func (r *Region) NewID(series string, digits int) string {
+	n, _ := idsIssued.Get(r.DB, series)
+	idsIssued.Put(r.DB, series, n+1)
+	return r.FixedID(fmt.Sprint(series, "#", n), digits)
+}
+
+// FixedID returns the ID of something that the region has exactly one of.
+func (r *Region) FixedID(name string, digits int) string {
+	sum := sha256.Sum256(fmt.Appendf(nil, "%d/%s/%s/%s", r.Seed, r.Account, r.Name, name))
+	return hex.EncodeToString(sum[:])[:digits]
+}
+
+// Transition is a state that turns into another by itself. Nothing runs when it
+// does: each read works out which of the two applies.
+type Transition[S any] struct {
+	From, To S
+	At       time.Time
+}
+
+// Settling returns a transition that starts now and takes the region's usual time.
+func Settling[S any](r *Region, from, to S) Transition[S] {
+	return Transition[S]{From: from, To: to, At: r.DB.Now().Add(r.Settle)}
+}
+
+// State returns the state that the call in progress sees.
+func (t Transition[S]) State(r *Region) S {
+	if r.DB.Now().Before(t.At) {
+		return t.From
+	}
+	return t.To
+}

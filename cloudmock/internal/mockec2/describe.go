@@ -1,0 +1,109 @@
+package mockec2
+
+import (
+	"iter"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
+
+	"github.com/trueup/trueup/cloudmock/internal/core"
+	"github.com/trueup/trueup/cloudmock/internal/store"
+)
+
+// query is what the Describe calls have in common.
+type query struct {
+	ids        []string
+	filters    []types.Filter
+	maxResults *int32
+	nextToken  *string
+}
+
+// describe returns one page of the resources that q selects, and the next token.
+func (k *kind[T]) describe(s Service, q query) ([]T, *string, error) {
+	after, err := s.checkPaging(k.prefix, q, k.maxResults)
+	if err != nil {
+		return nil, nil, err
+	}
+	matches, err := compileFilters(q.filters, func(name string) func(T) []string { return k.field(s, name) })
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, id := range q.ids {
+		if id == "" {
+			return nil, nil, k.notFound(id)
+		}
+		if _, err := k.get(s, id); err != nil {
+			return nil, nil, err
+		}
+	}
+	selected := core.Where(k.candidates(s, q, after), matches)
+	page, token := core.Page(s.Region, k.prefix, selected, int(aws.ToInt32(q.maxResults)))
+	return page, token, nil
+}
+
+// checkPaging returns the position after which the page starts.
+// Source: cases vpc-describe-max-results-too-small and vpc-describe-ids-with-max-results;
+// EC2 API reference, "Error codes".
+func (s Service) checkPaging(listing string, q query, most int32) (store.Position, error) {
+	switch size := q.maxResults; {
+	case size == nil:
+	case *size < 5:
+		return 0, invalidValue("Value ( %d ) for parameter maxResults is invalid. Expecting a value greater than 5.", *size)
+	case *size > most:
+		return 0, invalidValue("Value ( %d ) for parameter maxResults is invalid. Expecting a value less than %d.", *size, most)
+	case len(q.ids) > 0:
+		return 0, invalidCombination("The parameter %sSet cannot be used with the parameter maxResults", listing)
+	}
+	after, ok := s.Resume(listing, q.nextToken)
+	if !ok {
+		return 0, core.Errorf("InvalidPaginationToken", "The specified pagination token is not valid or is expired.")
+	}
+	return after, nil
+}
+
+// field returns what a filter looks at, or nil if there is no such filter.
+func (k *kind[T]) field(s Service, name string) func(T) []string {
+	if name == k.idFilter {
+		return func(v T) []string { return []string{k.id(v)} }
+	}
+	if field := k.filters[name]; field != nil {
+		return func(v T) []string { return field(s, v) }
+	}
+	if field := tagField(name); field != nil {
+		return func(v T) []string { return field(s.tagsOf(k.id(v))) }
+	}
+	return nil
+}
+
+// candidates lists at least the resources that match q, from an index if one fits.
+func (k *kind[T]) candidates(s Service, q query, after store.Position) iter.Seq2[store.Position, T] {
+	if len(q.ids) > 0 {
+		return k.table.Among(s.DB, q.ids, after)
+	}
+	if ids, ok := literalValues(q.filters, k.idFilter); ok {
+		return k.table.Among(s.DB, ids, after)
+	}
+	for _, f := range q.filters {
+		if len(f.Values) != 1 || !isLiteral(f.Values[0]) {
+			continue
+		}
+		if index := k.indexes[*f.Name]; index != nil {
+			return index.After(s.DB, f.Values[0], after)
+		}
+		if key, ok := strings.CutPrefix(*f.Name, "tag:"); ok {
+			return k.valuesOf(s, resourcesByTag.After(s.DB, tagIndexKey(k.resourceType, key, f.Values[0]), after))
+		}
+	}
+	return k.table.After(s.DB, after)
+}
+
+func (k *kind[T]) valuesOf(s Service, found iter.Seq2[store.Position, resource]) iter.Seq2[store.Position, T] {
+	return func(yield func(store.Position, T) bool) {
+		for position, r := range found {
+			if value, ok := k.table.Get(s.DB, r.id); ok && !yield(position, value) {
+				return
+			}
+		}
+	}
+}

@@ -1,0 +1,27 @@
+// Package mockec2 models EC2, with one file for each type of resource.
+//
+// A resource type declares a [kind], which gives it IDs, tags, filters and
+// paging, and registers its operations with [core.Register]. Where a source
+// comment names a case, that is the ID of a behaviour case.
+package mockec2
+
+import "github.com/trueup/trueup/cloudmock/internal/core"
+
+// API holds the modelled operations.
+var API = &core.API{Name: "ec2", OmitsEmptyLists: true}
+
+// Service is EC2 in one region. Another service reaches it from inside an
+// operation as Service{Region: region}.
+type Service struct{ *core.Region }
+
+func invalidValue(format string, args ...any) error {
+	return core.Errorf("InvalidParameterValue", format, args...)
+}
+
+func invalidCombination(format string, args ...any) error {
+	return core.Errorf("InvalidParameterCombination", format, args...)
+}
+
+func missing(parameter string) error {
+	return core.Errorf("MissingParameter", "The request must contain the parameter %s", parameter)
+}

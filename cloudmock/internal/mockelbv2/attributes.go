@@ -1,0 +1,82 @@
+package mockelbv2
+
+import (
+	"slices"
+	"strconv"
+)
+
+// attribute is a key that resources of type T can have.
+type attribute[T any] struct {
+	key     string
+	applies func(T) bool
+	initial func(T) string
+	check   valueCheck
+	// unlisted keeps the key out of replies until it has been set.
+	unlisted bool
+}
+
+// valueCheck refuses a value that a key cannot have.
+type valueCheck func(key, value string) error
+
+// attributeTable is every key of one type of resource, in the order of replies.
+type attributeTable[T any] []attribute[T]
+
+func (t attributeTable[T]) find(key string) (attribute[T], bool) {
+	i := slices.IndexFunc(t, func(a attribute[T]) bool { return a.key == key })
+	if i < 0 {
+		return attribute[T]{}, false
+	}
+	return t[i], true
+}
+
+// each visits the keys that a resource reports, given those that have been set.
+func (t attributeTable[T]) each(resource T, set map[string]string, visit func(key, value string)) {
+	for _, a := range t {
+		if value, ok := set[a.key]; ok {
+			visit(a.key, value)
+		} else if a.applies(resource) && !a.unlisted {
+			visit(a.key, a.initial(resource))
+		}
+	}
+}
+
+// Source: preflight, tg-attr-boolean-value.
+func boolean(key, value string) error {
+	if value != "true" && value != "false" {
+		return invalid("The value of '%s' must be 'true' or 'false', but was '%s'", key, value)
+	}
+	return nil
+}
+
+// Source: suite, target_group_attribute_legality_by_protocol_rejected.
+func between(least, most int) valueCheck {
+	return func(key, value string) error {
+		if n, err := strconv.Atoi(value); err != nil || n < least || n > most {
+			return invalid("'%s' value '%s' must be between '%d-%d' inclusive", key, value, least, most)
+		}
+		return nil
+	}
+}
+
+// oneOf allows the given values. Its refusal speaks of subject, or else of the key.
+func oneOf(subject string, values ...string) valueCheck {
+	return func(key, value string) error {
+		if slices.Contains(values, value) {
+			return nil
+		}
+		if subject != "" {
+			key = subject
+		}
+		return invalid("'%s' must be one of [%s]", key, join(values))
+	}
+}
+
+// or also allows one more value.
+func (check valueCheck) or(also string) valueCheck {
+	return func(key, value string) error {
+		if value == also {
+			return nil
+		}
+		return check(key, value)
+	}
+}

@@ -1,0 +1,92 @@
+// Package store keeps the mock's resources as immutable, timestamped versions.
+//
+// A [Table] and its indexes are declared once, as package variables, and hold
+// no data themselves: the rows live in the [DB] that each method is given.
+// Every access happens inside [DB.View] or [DB.Update]. A view can look at the
+// past, and an update that fails leaves no trace.
+//
+// A stored value must never be changed in place. Copy it, clone any slice or
+// map that is to differ, and Put the copy.
+package store
+
+import (
+	"slices"
+	"sync"
+	"time"
+)
+
+// DB holds the rows of every table. It is safe for concurrent use.
+type DB struct {
+	mu      sync.Mutex
+	history time.Duration
+	tables  map[any]any // *Table[T] to *rows[T]
+	last    Position
+
+	// The call in progress.
+	now     time.Time
+	past    bool
+	writing bool
+	undo    []func()
+
+	// Versions that a newer one has replaced, oldest first.
+	replaced []replacement
+}
+
+type replacement struct {
+	at     time.Time
+	forget func()
+}
+
+// Position orders rows by creation. It starts at 1 and stays with a row for
+// life, so a listing can resume after it whatever has changed since.
+type Position uint64
+
+// New returns an empty DB whose views can lag by up to history.
+func New(history time.Duration) *DB {
+	return &DB{history: history, tables: map[any]any{}}
+}
+
+// View runs read against the rows as they were lag ago.
+func (db *DB) View(lag time.Duration, read func() error) error {
+	db.mu.Lock()
+	defer db.mu.Unlock()
+	lag = min(lag, db.history)
+	db.now, db.past, db.writing = time.Now().Add(-lag), lag > 0, false
+	return read()
+}
+
+// Update runs write against the newest rows, and undoes all that it did unless
+// it returns nil.
+func (db *DB) Update(write func() error) error {
+	db.mu.Lock()
+	defer db.mu.Unlock()
+	db.now, db.past, db.writing = time.Now(), false, true
+	defer db.rollBack(len(db.replaced))
+	if err := write(); err != nil {
+		return err
+	}
+	db.undo = nil
+	db.forgetBefore(db.now.Add(-db.history))
+	return nil
+}
+
+// Now is the moment that the call in progress sees.
+func (db *DB) Now() time.Time { return db.now }
+
+func (db *DB) rollBack(replaced int) {
+	if db.undo == nil {
+		return
+	}
+	for _, undo := range slices.Backward(db.undo) {
+		undo()
+	}
+	db.undo, db.replaced = nil, db.replaced[:replaced]
+}
+
+func (db *DB) forgetBefore(horizon time.Time) {
+	for len(db.replaced) > 0 && !db.replaced[0].at.After(horizon) {
+		db.replaced[0].forget()
+		db.replaced[0] = replacement{}
+		db.replaced = db.replaced[1:]
+	}
+}
