@@ -46,11 +46,11 @@
 //     to the call that started it.
 //   - A dry run that would have failed returns that failure. AWS checks less in one.
 //   - Credentials and permissions are not checked.
-//   - No evidence was found for these, and the mock accepts them: changing the
+//   - The evidence is unclear on these, and the mock accepts them: changing the
 //     attributes of a target group of type alb, an empty list of attributes, an
 //     empty cookie name, removing an absent tag, an IPv6 target group in a VPC
 //     without IPv6.
-//   - No evidence was found for these, and the mock refuses them: repeating
+//   - The evidence is unclear on these, and the mock refuses them: repeating
 //     CreateTargetGroup with other health check settings, and booleans or protocol
 //     versions in another letter case.
 package cloudmock

@@ -88,7 +88,8 @@ func anyPattern(patterns []string) func(string) bool {
 	return func(text string) bool { return literals[text] || wildcards.MatchString(text) }
 }
 
-// Source: cases vpc-filter-wildcards and vpc-filter-escaped-wildcard.
+// Source: cases vpc-filter-wildcards and vpc-filter-escaped-wildcard; EC2 User Guide,
+// "Filtering considerations", by which ? also matches no character.
 func wildcardExpression(pattern string) string {
 	var expression strings.Builder
 	for runes := []rune(pattern); len(runes) > 0; runes = runes[1:] {
@@ -96,7 +97,7 @@ func wildcardExpression(pattern string) string {
 		case runes[0] == '*':
 			expression.WriteString(".*")
 		case runes[0] == '?':
-			expression.WriteString(".")
+			expression.WriteString(".?")
 		default:
 			if runes[0] == '\\' && len(runes) > 1 {
 				runes = runes[1:]

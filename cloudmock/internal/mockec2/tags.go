@@ -34,7 +34,11 @@ const (
 // Source: cases tags-create-merges and tags-create-with-nothing-to-do.
 func (s Service) CreateTags(_ context.Context, in *ec2.CreateTagsInput, _ ...func(*ec2.Options)) (*ec2.CreateTagsOutput, error) {
 	if len(in.Resources) > 0 && len(in.Tags) == 0 {
-		return nil, missing("tagSet")
+		return nil, core.Errorf("MissingParameter", "You must specify one or more tags to create")
+	}
+	// Source: SDK, CreateTagsInput.Tags; the message as users report it.
+	if slices.ContainsFunc(in.Tags, func(t types.Tag) bool { return t.Value == nil }) {
+		return nil, invalidValue("Tag value cannot be null. Use empty string instead.")
 	}
 	err := s.retag(in.Resources, in.Tags, func(tags []types.Tag) ([]types.Tag, error) { return withTags(tags, in.Tags) })
 	return &ec2.CreateTagsOutput{}, err
@@ -129,7 +133,7 @@ func withTags(tags, more []types.Tag) ([]types.Tag, error) {
 }
 
 // tagsOnCreate returns the tags that a create call gives its resource.
-// Source: case vpc-create-tags-for-other-type. The other refusals are those known from RunInstances.
+// Source: case vpc-create-tags-for-other-type. The other refusals are inferred from other create calls.
 func tagsOnCreate(resourceType types.ResourceType, specifications []types.TagSpecification) ([]types.Tag, error) {
 	for i, spec := range specifications {
 		switch {

@@ -126,7 +126,10 @@ func checkProbePort(g targetGroup) error {
 	return nil
 }
 
-var checkPath = regexp.MustCompile(`^/[!-~]*$`)
+var (
+	checkPath        = regexp.MustCompile(`^/[!-~]*$`)
+	errGeneveMatcher = misconfigured("Custom health check matchers are not supported for the requested target group")
+)
 
 // checkRequest checks the path and matcher, which HTTP checks need and TCP checks cannot have.
 // Source: cases tg-modify-to-https-needs-path-and-matcher, tg-create-tcp-check-refuses-path,
@@ -135,6 +138,8 @@ func checkRequest(g targetGroup, given healthCheck) error {
 	switch tcp := g.HealthCheckProtocol == types.ProtocolEnumTcp; {
 	case tcp && given.path != nil:
 		return misconfigured("Health check paths are not supported for TCP health checks")
+	case tcp && given.matcher != nil && g.isGeneve():
+		return errGeneveMatcher
 	case tcp && given.matcher != nil:
 		return misconfigured("Health check matchers are not supported for TCP health checks")
 	case tcp:
@@ -158,8 +163,7 @@ func checkMatcher(g targetGroup) error {
 	case g.isGRPC():
 		return checkCodes("GRPC", grpc, 0, 99)
 	case g.isGeneve() && http != "200-399":
-		return cmp.Or(checkCodes("HTTP", http, 200, 399),
-			misconfigured("Custom health check matchers are not supported for the requested target group"))
+		return cmp.Or(checkCodes("HTTP", http, 200, 399), errGeneveMatcher)
 	case g.isNetwork():
 		return checkCodes("HTTP", http, 200, 599)
 	}

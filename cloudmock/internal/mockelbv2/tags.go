@@ -37,6 +37,15 @@ type tagList = []types.Tag
 // tagsByARN has a row for every resource, tagged or not.
 var tagsByARN = store.NewTable[tagList]()
 
+// undeclared answers for the types of resource that have no kind, so that none can exist.
+// Source: suite, add_tags_nonexistent_resource_fails; the API model.
+var undeclared = map[string]error{
+	"loadbalancer":  core.Errorf("LoadBalancerNotFound", "One or more load balancers not found"),
+	"listener":      core.Errorf("ListenerNotFound", "One or more listeners not found"),
+	"listener-rule": core.Errorf("RuleNotFound", "One or more rules not found"),
+	"truststore":    core.Errorf("TrustStoreNotFound", "One or more trust stores not found"),
+}
+
 // tagsOf returns the tags of a resource of any kind, or its kind's refusal of the ARN.
 // Source: suite, add_remove_tags_round_trip; github.com/aws/aws-cli/issues/3475.
 func (s Service) tagsOf(arn string) (tagList, error) {
@@ -48,8 +57,8 @@ func (s Service) tagsOf(arn string) (tagList, error) {
 	if n, declared := namings[arnType]; ok && declared {
 		return nil, n.refuse(s, arn)
 	}
-	if ok && slices.Contains([]string{"loadbalancer", "listener", "listener-rule", "truststore"}, arnType) {
-		return nil, core.NotModelled("tags on resources such as %s", arn)
+	if absent, known := undeclared[arnType]; ok && known {
+		return nil, absent
 	}
 	return nil, invalid("'%s' must be in ARN format", arn)
 }

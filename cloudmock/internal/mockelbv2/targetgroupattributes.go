@@ -96,8 +96,10 @@ func (g targetGroup) checkAttribute(key string, value *string) error {
 			key = "lambda.headers.multiple_values.enabled"
 		}
 		return misconfigured("A target group with %s protocol does not support the attribute %s", g.Protocol, key)
-	case value == nil:
-		return invalid("A value must be specified for the attribute '%s'", key)
+	// Source: github.com/go-to-k/cdkd, elbv2-provider.ts. That an empty cookie name passes is
+	// inferred from the error in github.com/terraform-aws-modules/terraform-aws-alb/issues/242.
+	case value == nil || *value == "" && key != keyCookieName:
+		return invalid("A target group attribute value must be specified")
 	}
 	return a.check(key, *value)
 }

@@ -35,8 +35,7 @@ var targetGroupAttributes = attributeTable[targetGroup]{
 	{key: "deregistration_delay.timeout_seconds", applies: notLambda, initial: always("300"), check: between(0, 3600)},
 	{key: keyStickinessType, applies: notLambda, initial: defaultStickinessType, check: checkedWithGroup},
 
-	{key: keyCrossZone, applies: httpOrNetwork, initial: always("use_load_balancer_configuration"),
-		check: oneOf("", "use_load_balancer_configuration", "true", "false")},
+	{key: keyCrossZone, applies: httpOrNetwork, initial: always("use_load_balancer_configuration"), check: crossZone},
 	{key: keyDNSFailover + "count", applies: httpOrNetwork, initial: always("1"), check: offOrPositive},
 	{key: keyDNSFailover + "percentage", applies: httpOrNetwork, initial: always("off"), check: offOrPercentage},
 	{key: keyUnhealthyRouting + "count", applies: httpOrNetwork, initial: always("1"), check: between(1, math.MaxInt32)},
@@ -101,6 +100,14 @@ func defaultStickinessType(g targetGroup) string {
 
 // checkedWithGroup is for the stickiness type, whose values depend on the group: see checkStickiness.
 func checkedWithGroup(string, string) error { return nil }
+
+// Source: preflight, tg-attr-cross-zone-value.
+func crossZone(key, value string) error {
+	if value != "use_load_balancer_configuration" && boolean(key, value) != nil {
+		return invalid("'%s' must be one of use_load_balancer_configuration,true,false", key)
+	}
+	return nil
+}
 
 // Source: preflight, tg-attr-health-count-value.
 func offOrPositive(key, value string) error {
