@@ -229,6 +229,8 @@ func TestDeleteTags(t *testing.T) {
 	equal(t, "tags", a.readVPC(id).Tags, ec2Tags("c", "3"))
 	// An empty list is not sent, and no list means every tag.
 	must(a.ec2.DeleteTags(ctx, &ec2.DeleteTagsInput{Resources: []string{id}, Tags: []types.Tag{}}))
+	calls := a.Calls()
+	equal(t, "the list as received", calls[len(calls)-1].Input.(*ec2.DeleteTagsInput).Tags, nil)
 	equal(t, "tags after an empty list", a.readVPC(id).Tags, nil)
 }
 

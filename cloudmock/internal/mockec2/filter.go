@@ -93,10 +93,10 @@ func anyPattern(patterns []string) func(string) bool {
 func wildcardExpression(pattern string) string {
 	var expression strings.Builder
 	for runes := []rune(pattern); len(runes) > 0; runes = runes[1:] {
-		switch {
-		case runes[0] == '*':
+		switch runes[0] {
+		case '*':
 			expression.WriteString(".*")
-		case runes[0] == '?':
+		case '?':
 			expression.WriteString(".?")
 		default:
 			if runes[0] == '\\' && len(runes) > 1 {
