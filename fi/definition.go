@@ -1,0 +1,230 @@
+package fi
+
+import (
+	"context"
+	"net/netip"
+	"reflect"
+	"time"
+
+	"github.com/trueup/trueup/internal/flow"
+)
+
+// A Definition teaches the engine one task type, the struct T. Its functions turn fields into calls and
+// back. Order, ownership, planning and reading back are the engine's business. Fields, List, Create,
+// Delete and the Set and Remove of Tags are required. All may be called from several goroutines.
+//
+// These fields of T need no rule, since the engine knows them. Only Name is required.
+//
+//	Name         string            // identifies the task within its kind and stack
+//	Lifecycle    fi.Lifecycle
+//	ID           string            // names an existing resource; needed if other tasks refer to T
+//	Shared       bool              // the resource is somebody else's
+//	Adopt        bool              // take over the resource that ID names
+//	IgnoreFields []string          // fields, or "Field.key", that are never compared or updated
+//	Tags         map[string]string
+//	TagPolicy    fi.Policy
+//
+// The tasks that these functions receive are the engine's copies. In them, each reference to another
+// task has that task's ID filled in.
+type Definition[T any] struct {
+	// Fields gives every other exported field of t its rule.
+	Fields func(r *Rules[T], t *T)
+
+	// Prepare brings a task into the form that List reports, fills in defaults, and reports what is wrong
+	// with it. It runs before any call, and after the tasks that t refers to. Of a Shared task only the
+	// fields that the user set are compared, so it needs no defaults.
+	Prepare func(t *T, p *Problems)
+
+	// List returns the resources that the query asks for. It may return more.
+	List func(ctx context.Context, q Query) ([]Resource[T], error)
+
+	// Create makes the resource, with the tags, in one call. The updaters then see to whatever
+	// that call cannot carry. A reply with no State has the engine read the resource by its ID.
+	Create func(ctx context.Context, t *T, tags map[string]string) (Resource[T], error)
+
+	// Delete removes the resource. The engine takes an AWS "not found" for success, and repeats the call
+	// for a while if AWS says that the resource is in use.
+	Delete func(ctx context.Context, r Resource[T]) error
+
+	// Tags reads and writes the tags that record ownership.
+	Tags Tagger
+
+	// Review sees each planned change to a resource of this kind, and can warn of it or refuse it.
+	// It may read but must not write.
+	Review func(ctx context.Context, r *Review[T]) error
+
+	// Relations returns what ties t to other resources apart from its references.
+	// It is asked of both the desired and the actual state.
+	Relations func(t *T) Relations
+
+	// Exchange moves several resources at once when they trade claims, such as priorities, and records the
+	// new values in each Actual. Without it they move in turn, and a cycle is broken by a replacement.
+	Exchange func(ctx context.Context, changes []*Change[T]) error
+
+	// Unlink drops a resource's deferred references to the resources in ids, which are to be deleted along
+	// with it. It is required with [Rules.Defer].
+	Unlink func(ctx context.Context, r Resource[T], ids []string) error
+
+	// Drain returns how long a resource must outlive the moment at which its users move away from it.
+	Drain func(ctx context.Context, r Resource[T]) (time.Duration, error)
+
+	// InUse reports whether resources that the stack does not know depend on this one.
+	// It decides which of two twins stays.
+	InUse func(ctx context.Context, r Resource[T]) (bool, error)
+}
+
+// A Query asks a List function for resources.
+type Query struct {
+	// IDs, if not empty, asks for just these. One that does not exist is left out, and is no error.
+	IDs []string
+	// Parent asks for all that belong to this resource, on a kind with [Rules.Parent].
+	Parent string
+	// TagKey and TagValue otherwise ask for all that carry this tag. A kind that has a Tagger.Read
+	// cannot filter, and returns everything.
+	TagKey, TagValue string
+}
+
+// A Resource is something that exists in the cloud.
+type Resource[T any] struct {
+	// ID identifies it for good.
+	ID string
+	// State holds its fields, in the form that Prepare gives them. A reference is a task with only its ID.
+	// The engine fills in the ID and the tags, and fields with [Rules.Detail] are read later.
+	State *T
+	// Tags are all its tags, unless Tagger.Read supplies them.
+	Tags map[string]string
+	// Status says whether it can be used, and Reason gives the cloud's words for why not.
+	Status Status
+	Reason string
+	// Outputs are values that the cloud chose, for [Result.Output].
+	Outputs map[string]string
+}
+
+// Status is the stage of life that a resource is in.
+type Status int
+
+const (
+	// StatusReady is the zero value.
+	StatusReady Status = iota
+	// StatusPending is on its way to ready. The engine waits for it.
+	StatusPending
+	// StatusFailed will never be ready, and has to be replaced.
+	StatusFailed
+	// StatusDeleting is on its way out, and still holds what it uses.
+	StatusDeleting
+	// StatusGone is still listed but holds nothing, and counts as absent.
+	StatusGone
+)
+
+// String returns the status in lower case.
+func (s Status) String() string {
+	return enumName(int(s), "ready", "pending", "failed", "deleting", "gone")
+}
+
+// A Tagger reads and writes the tags of one kind of resource.
+type Tagger struct {
+	// Set adds or overwrites tags, and Remove removes them.
+	Set    func(ctx context.Context, id string, tags map[string]string) error
+	Remove func(ctx context.Context, id string, keys []string) error
+	// Read returns the tags of up to 20 resources by ID, and leaves out those that do not exist.
+	// Leave it nil if List returns the tags.
+	Read func(ctx context.Context, ids []string) (map[string]map[string]string, error)
+	// Check returns what is wrong with a user's tag, or nil. It is optional.
+	Check func(key, value string) error
+	// Limit is the most tags that a resource holds. Zero means no limit.
+	Limit int
+}
+
+// A Change is handed to an updater.
+type Change[T any] struct {
+	// ID identifies the resource.
+	ID string
+	// Actual is what the cloud holds and Desired what it should hold. The collections of Desired
+	// already include the entries that their Policy leaves alone.
+	Actual, Desired *T
+
+	replied *bool
+}
+
+// Replied tells the engine that the updater has stored in Actual the state that the cloud's reply
+// carried, which spares a second read of a field with [Rules.Detail].
+func (c *Change[T]) Replied() {
+	if c.replied != nil {
+		*c.replied = true
+	}
+}
+
+// A Review is a planned change, before anything is written.
+type Review[T any] struct {
+	// Problems refuses the change, and with it the plan.
+	*Problems
+	// Action is what is planned.
+	Action Action
+	// ID and Actual are the existing resource, and are zero for a create. Fields with [Rules.Detail]
+	// may not have been read. Desired is nil for a delete.
+	ID              string
+	Actual, Desired *T
+
+	step *Step
+}
+
+// Warn adds a warning to the step.
+func (r *Review[T]) Warn(text string) { r.step.Warnings = append(r.step.Warnings, text) }
+
+// Relations tie a resource to others that it does not refer to.
+type Relations struct {
+	// Claims are what it cannot share. Whoever holds one must let go before another takes it.
+	Claims []Claim
+	// Provides and Needs order resources by key: a provider is made before, and deleted after,
+	// those that need it. A need that no task provides is left to the cloud.
+	Provides, Needs []string
+}
+
+// A Claim is something that only one resource can hold, such as a name or a port.
+type Claim struct {
+	// Field is the field that makes the claim.
+	Field string
+	// Key says what is claimed, in words, since errors quote it: "port 443 of " + id.
+	Key string
+	// Group, if set, lets resources with the same Group share the Key.
+	Group string
+	// Block, if valid, narrows the claim to these addresses.
+	Block netip.Prefix
+}
+
+func (c Claim) conflicts(other Claim) bool {
+	return c.Key == other.Key && (c.Group == "" || c.Group != other.Group) &&
+		(!c.Block.IsValid() || c.Block.Overlaps(other.Block))
+}
+
+// Wait calls done, at growing intervals, until it reports true or fails. It is for the functions of a
+// [Definition] that must sit out a slow change, and lets other tasks run meanwhile. After timeout, or
+// [Options.Timeout] if that is zero, it returns a [TimeoutError] that names what.
+func Wait(ctx context.Context, what string, timeout time.Duration, done func(context.Context) (bool, error)) error {
+	return flow.Await(ctx, what, timeout, done)
+}
+
+// A Kind is a defined task type, ready to be given to [NewStack].
+type Kind struct {
+	name string
+	typ  reflect.Type // the struct
+	*schema
+	driver
+}
+
+// Define checks a definition and returns its Kind. It fails if a field of T has no rule, so that
+// no difference can be noticed without a remedy.
+func Define[T any, PT interface {
+	*T
+	Task
+}](def Definition[T]) (*Kind, error) {
+	typ := reflect.TypeFor[T]()
+	s, err := newSchema(def)
+	if err != nil {
+		return nil, &DefinitionError{Kind: typ.Name(), Err: err}
+	}
+	return &Kind{name: typ.Name(), typ: typ, schema: s, driver: newDriver(def)}, nil
+}
+
+// Name returns the name of the task type.
+func (k *Kind) Name() string { return k.name }

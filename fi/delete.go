@@ -1,0 +1,55 @@
+package fi
+
+import (
+	"context"
+	"time"
+
+	"github.com/trueup/trueup/internal/flow"
+)
+
+// remove deletes a resource once it has drained and nothing uses it.
+func (r *run) remove(ctx context.Context, o *object) error {
+	if err := o.awaitDrain(ctx); err != nil {
+		return taskError(o.ref(), "draining", err)
+	}
+	var refusal error
+	err := flow.Await(ctx, o.id+" to be no longer in use", 0, func(ctx context.Context) (bool, error) {
+		err := o.kind.writing(ctx, "Delete", func() error { return o.kind.remove(ctx, o) })
+		switch {
+		case flow.InUse(err) && !is[*TimeoutError](err):
+			refusal = err
+			return false, nil
+		case flow.NotFound(err):
+			return true, nil
+		}
+		return true, err
+	})
+	if timeout, ok := as[*TimeoutError](err); ok && timeout.Last == nil {
+		timeout.Last = refusal
+	}
+	return taskError(o.ref(), "deleting", err)
+}
+
+// awaitDrain lets the drain time pass. Its end is kept in a tag, so that a later run waits only for the rest.
+func (o *object) awaitDrain(ctx context.Context) error {
+	if o.drainFor <= 0 {
+		return nil
+	}
+	latest := time.Now().Add(o.drainFor + time.Second).Truncate(time.Second)
+	end, err := time.Parse(time.RFC3339, o.tags[tagDrain])
+	if err != nil || end.After(latest) {
+		end = latest
+		if err := o.markDrain(ctx, end.UTC().Format(time.RFC3339)); err != nil {
+			return err
+		}
+	}
+	return flow.Until(ctx, o.id+" to drain", end)
+}
+
+func (o *object) markDrain(ctx context.Context, value string) error {
+	if o.drainFor <= 0 || o.tags[tagDrain] == value {
+		return nil
+	}
+	_, err := o.editTags(ctx, tagEdit{set: map[string]string{tagDrain: value}})
+	return taskError(o.ref(), "recording the drain", err)
+}

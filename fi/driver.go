@@ -1,0 +1,130 @@
+package fi
+
+import (
+	"context"
+	"fmt"
+	"runtime/debug"
+	"time"
+
+	"github.com/trueup/trueup/internal/flow"
+)
+
+// driver is a Definition without its type parameter. The optional functions may be nil.
+type driver struct {
+	tagger    Tagger
+	prepare   func(Task, *Problems)
+	list      func(context.Context, Query) ([]*object, error)
+	create    func(context.Context, Task, map[string]string) (*object, error)
+	remove    func(context.Context, *object) error
+	review    func(context.Context, *Step, *object, Task, *Problems) error
+	relations func(Task) Relations
+	exchange  func(context.Context, []*node) error
+	unlink    func(context.Context, *object, []string) error
+	drain     func(context.Context, *object) (time.Duration, error)
+	inUse     func(context.Context, *object) (bool, error)
+}
+
+func typed[T any](t Task) *T {
+	p, _ := any(t).(*T)
+	return p
+}
+
+func resourceOf[T any](o *object) Resource[T] {
+	return Resource[T]{ID: o.id, State: typed[T](o.state), Tags: o.tags, Status: o.status, Reason: o.reason, Outputs: o.outputs}
+}
+
+func objectOf[T any](r Resource[T]) *object {
+	o := &object{id: r.ID, tags: r.Tags, status: r.Status, reason: r.Reason, outputs: r.Outputs}
+	if r.State != nil {
+		state := *r.State
+		o.state = any(&state).(Task)
+	}
+	return o
+}
+
+func eraseUpdater[T any](update func(context.Context, *Change[T]) error) func(context.Context, *object, Task) (bool, error) {
+	return func(ctx context.Context, o *object, desired Task) (replied bool, err error) {
+		err = update(ctx, &Change[T]{ID: o.id, Actual: typed[T](o.state), Desired: typed[T](desired), replied: &replied})
+		return replied, err
+	}
+}
+
+func newDriver[T any](def Definition[T]) driver {
+	d := driver{
+		tagger: def.Tags,
+		prepare: func(t Task, p *Problems) {
+			if def.Prepare != nil {
+				def.Prepare(typed[T](t), p)
+			}
+		},
+		list: func(ctx context.Context, q Query) ([]*object, error) {
+			found, err := def.List(ctx, q)
+			objects := make([]*object, len(found))
+			for i, r := range found {
+				objects[i] = objectOf(r)
+			}
+			return objects, err
+		},
+		create: func(ctx context.Context, t Task, tags map[string]string) (*object, error) {
+			r, err := def.Create(ctx, typed[T](t), tags)
+			return objectOf(r), err
+		},
+		remove: func(ctx context.Context, o *object) error { return def.Delete(ctx, resourceOf[T](o)) },
+		relations: func(t Task) Relations {
+			if def.Relations == nil {
+				return Relations{}
+			}
+			return def.Relations(typed[T](t))
+		},
+		unlink: func(ctx context.Context, o *object, ids []string) error {
+			return def.Unlink(ctx, resourceOf[T](o), ids)
+		},
+	}
+	if def.Review != nil {
+		d.review = func(ctx context.Context, step *Step, o *object, desired Task, p *Problems) error {
+			r := &Review[T]{Problems: p, Action: step.Action, Desired: typed[T](desired), step: step}
+			if o != nil {
+				r.ID, r.Actual = o.id, typed[T](o.state)
+			}
+			return def.Review(ctx, r)
+		}
+	}
+	if def.Exchange != nil {
+		d.exchange = func(ctx context.Context, nodes []*node) error {
+			changes := make([]*Change[T], len(nodes))
+			for i, n := range nodes {
+				changes[i] = &Change[T]{ID: n.current.id, Actual: typed[T](n.current.state), Desired: typed[T](n.planned.desired)}
+			}
+			return def.Exchange(ctx, changes)
+		}
+	}
+	if def.Drain != nil {
+		d.drain = func(ctx context.Context, o *object) (time.Duration, error) { return def.Drain(ctx, resourceOf[T](o)) }
+	}
+	if def.InUse != nil {
+		d.inUse = func(ctx context.Context, o *object) (bool, error) { return def.InUse(ctx, resourceOf[T](o)) }
+	}
+	return d
+}
+
+// reading and writing call one of a task type's functions that talk to the cloud.
+func (k *Kind) reading(ctx context.Context, what string, fn func() error) error {
+	return k.invoke(ctx, what, false, fn)
+}
+
+func (k *Kind) writing(ctx context.Context, what string, fn func() error) error {
+	return k.invoke(ctx, what, true, fn)
+}
+
+// invoke turns a panic into an error: it happens on the engine's goroutine, where the caller could not recover.
+func (k *Kind) invoke(ctx context.Context, what string, write bool, fn func() error) (err error) {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	defer func() {
+		if p := recover(); p != nil {
+			err = fmt.Errorf("%s of %s panicked: %v\n%s", what, k.name, p, debug.Stack())
+		}
+	}()
+	return flow.Intercept(ctx, k.name+"."+what, write, fn)
+}

@@ -1,0 +1,109 @@
+package fi
+
+import (
+	"context"
+	"fmt"
+
+	"k8s.io/klog/v2"
+
+	"github.com/trueup/trueup/internal/flow"
+)
+
+// outcome is how a job went.
+type outcome struct {
+	state   jobState
+	err     error
+	cause   TaskRef // the task that held it up
+	waiting int
+	next    []edge
+}
+
+// jobState is ordered by how strongly a job holds up those after it.
+type jobState int
+
+const (
+	jobDone    jobState = iota
+	jobExcused          // denied, which the lifecycle tolerates, but the resource exists
+	jobDenied           // the same, and the resource does not exist
+	jobPending
+	jobSkipped
+	jobFailed
+)
+
+// execute runs each job as soon as those before it have finished.
+func (r *run) execute(ctx context.Context) {
+	var ready []*job
+	for _, j := range r.jobs {
+		for _, e := range j.after {
+			e.to.next = append(e.to.next, edge{to: j, kind: e.kind})
+		}
+		if j.waiting = len(j.after); j.waiting == 0 {
+			ready = append(ready, j)
+		}
+	}
+	finished := make(chan *job, len(r.jobs))
+	for range r.jobs {
+		var batch []func(context.Context)
+		for _, j := range ready {
+			if j.run == nil || j.state != jobDone {
+				finished <- j
+				continue
+			}
+			batch = append(batch, func(ctx context.Context) {
+				r.runJob(ctx, j)
+				finished <- j
+			})
+		}
+		if len(batch) > 0 {
+			r.pool.Go(ctx, batch...)
+		}
+		ready = (<-finished).release()
+	}
+}
+
+// release passes a finished job's state on, and returns the jobs that no longer wait.
+func (j *job) release() (ready []*job) {
+	if j.state == jobDenied && j.step != nil && !j.step.tolerant() {
+		j.state = jobFailed
+		j.err = &NotFoundError{Task: j.cause, Reason: fmt.Sprintf("%v needs it, and access was denied", j.step.Task)}
+	}
+	for _, e := range j.next {
+		held := min(j.state, jobSkipped)
+		if held == jobExcused || e.kind == edgeSoft && held != jobPending {
+			held = jobDone
+		}
+		if next := e.to; held > next.state {
+			if next.state, next.cause = held, j.cause; j.err != nil {
+				next.cause = j.step.Task
+			}
+		}
+		if e.to.waiting--; e.to.waiting == 0 {
+			ready = append(ready, e.to)
+		}
+	}
+	return ready
+}
+
+func (st *step) tolerant() bool { return st.node != nil && st.node.tolerant() }
+
+func (r *run) runJob(ctx context.Context, j *job) {
+	if ctx.Err() != nil {
+		j.state = jobSkipped
+		return
+	}
+	st := j.step
+	log := klog.FromContext(ctx).WithValues("task", st.Task.String(), "action", string(st.Action))
+	log.V(2).Info("Working")
+	ctx = flow.WithObserver(klog.NewContext(ctx, log), func(what string) { log.V(2).Info("Waiting", "for", what) })
+	switch j.err = j.run(ctx); {
+	case j.err == nil:
+	case every(j.err, is[*flow.PendingError]):
+		j.state = jobPending
+	case st.tolerant() && every(j.err, flow.Denied) && st.node.current != nil:
+		j.state = jobExcused
+	case st.tolerant() && every(j.err, flow.Denied):
+		j.state = jobDenied
+	default:
+		j.state = jobFailed
+	}
+}

@@ -1,0 +1,169 @@
+package fi
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/trueup/trueup/internal/values"
+)
+
+// A Plan is what applying a set of tasks would do.
+type Plan struct {
+	// Steps are the changes, each after those that it waits for.
+	Steps []Step
+	// Warnings are about things that the plan leaves as they are.
+	Warnings []string
+
+	stack   *Stack
+	request request
+}
+
+// A Step is the change to one resource.
+type Step struct {
+	Action Action
+	Task   TaskRef
+	// ID identifies the existing resource. It is empty for a create.
+	ID string
+	// Diffs are the fields that change.
+	Diffs []Diff
+	// Reason says why a resource is deleted.
+	Reason string
+	// DeletesFirst is set if the old resource has to go before what takes its place can be made.
+	DeletesFirst bool
+	// Warnings are consequences worth knowing, such as a gap in service.
+	Warnings []string
+}
+
+// Destructive reports whether the step deletes a resource.
+func (s Step) Destructive() bool { return s.Action == ActionReplace || s.Action == ActionDelete }
+
+// Action is the kind of a [Step].
+type Action string
+
+// The actions of a plan.
+const (
+	ActionCreate  Action = "create"
+	ActionUpdate  Action = "update"
+	ActionAdopt   Action = "adopt"
+	ActionReplace Action = "replace"
+	ActionDelete  Action = "delete"
+)
+
+// A Diff is the difference in one field, or in one entry of a collection.
+type Diff struct {
+	Field string
+	// Key is the entry's key if the field is a map.
+	Key string
+	// Old and New are the values as text that is safe to print. One that is unset or absent is empty.
+	Old, New string
+	// Replaces is set if this difference forces a replacement.
+	Replaces bool
+	// Note explains a difference that the values do not.
+	Note string
+}
+
+const unset = "(unset)"
+
+// String returns the difference on one line.
+func (d Diff) String() string {
+	if d.Old == "" && d.New == "" {
+		return d.label() + ": " + values.Line(d.Note)
+	}
+	text := fmt.Sprintf("%s: %s -> %s", d.label(), cmp.Or(d.Old, unset), cmp.Or(d.New, unset))
+	if d.Note != "" {
+		text += " (" + values.Line(d.Note) + ")"
+	}
+	return text
+}
+
+func (d Diff) label() string {
+	if d.Key != "" {
+		return d.Field + "[" + values.Quote(d.Key) + "]"
+	}
+	return d.Field
+}
+
+// Empty reports whether the cloud already matches the tasks. A nil plan, which comes with an error, is not empty.
+func (p *Plan) Empty() bool { return p != nil && len(p.Steps) == 0 }
+
+// Apply applies the tasks as they were when the plan was made. It reads the cloud again first, and fails
+// with a [StalePlanError] if it would now delete a resource that the plan did not show.
+func (p *Plan) Apply(ctx context.Context) (*Result, error) {
+	if p == nil || p.stack == nil {
+		return &Result{}, graphError(nil, "there is no plan to apply; check the error of Stack.Plan")
+	}
+	return p.stack.apply(ctx, p.request)
+}
+
+var actionMarks = map[Action]string{
+	ActionCreate: "+", ActionUpdate: "~", ActionAdopt: "~", ActionReplace: "+/-", ActionDelete: "-",
+}
+
+// String returns the plan as a readable diff.
+func (p *Plan) String() string {
+	if p == nil {
+		return "No plan.\n"
+	}
+	var b strings.Builder
+	counts := map[Action]int{}
+	for _, step := range p.Steps {
+		counts[step.Action]++
+		b.WriteString(step.String() + "\n")
+	}
+	for _, warning := range p.Warnings {
+		fmt.Fprintf(&b, "Warning: %s\n", warning)
+	}
+	if p.Empty() {
+		return b.String() + "No changes.\n"
+	}
+	var totals []string
+	for _, action := range []Action{ActionCreate, ActionAdopt, ActionUpdate, ActionReplace, ActionDelete} {
+		if counts[action] > 0 {
+			totals = append(totals, fmt.Sprintf("%d to %s", counts[action], action))
+		}
+	}
+	return b.String() + "Plan: " + strings.Join(totals, ", ") + ".\n"
+}
+
+// String returns the step as a heading, then a line for each difference and warning.
+func (s Step) String() string {
+	var b strings.Builder
+	mark := actionMarks[s.Action]
+	if s.Action == ActionReplace && s.DeletesFirst {
+		mark = "-/+"
+	}
+	fmt.Fprintf(&b, "%s %s %v", mark, s.Action, s.Task)
+	if s.Destructive() {
+		fmt.Fprintf(&b, " (destroys %s)", values.Line(s.ID))
+	} else if s.Action == ActionAdopt {
+		fmt.Fprintf(&b, " (%s)", values.Line(s.ID))
+	}
+	if s.Reason != "" {
+		b.WriteString(": " + values.Line(s.Reason))
+	}
+	b.WriteString("\n")
+	for _, d := range s.Diffs {
+		b.WriteString("    " + d.line() + "\n")
+	}
+	for _, warning := range s.Warnings {
+		b.WriteString("    ! " + values.Line(warning) + "\n")
+	}
+	return b.String()
+}
+
+func (d Diff) line() string {
+	text := "~ " + d.String()
+	switch {
+	case d.Note != "":
+	case d.Old == "":
+		text = fmt.Sprintf("+ %s: %s", d.label(), d.New)
+	case d.New == "":
+		text = fmt.Sprintf("- %s: %s", d.label(), d.Old)
+	}
+	if d.Replaces {
+		text += "  # forces replacement"
+	}
+	return text
+}

@@ -1,0 +1,219 @@
+package fi
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+
+	"github.com/trueup/trueup/internal/flow"
+	"github.com/trueup/trueup/internal/values"
+)
+
+// journal remembers the last write whose reply stood in for a read.
+//
+// A reply shows that a write took, but not that reads show it yet. So the last such write is read
+// after all, and if this or any other read turns out to lag, all the others are read too.
+type journal struct {
+	mu     sync.Mutex
+	node   *node
+	detail *detail
+}
+
+func (j *journal) replied(n *node, d *detail) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.node, j.detail = n, d
+}
+
+// audit is what remains to be read back of one kind.
+type audit struct {
+	kind    *Kind
+	nodes   []*node
+	deleted []*object
+	diffs   map[*node][]Diff
+}
+
+// readBack reads what was written until the cloud shows it, and fails the steps for which it never does.
+func (r *run) readBack(ctx context.Context) {
+	audits := r.audits()
+	if n := r.journal.node; n != nil {
+		n.stale[r.journal.detail] = true
+	}
+	r.settle(ctx, audits)
+	if r.env.Lagged() && r.journal.node != nil {
+		again := r.audits()
+		for _, a := range again {
+			a.deleted = nil
+			for _, n := range a.nodes {
+				for d := range n.stale {
+					n.stale[d] = true
+				}
+			}
+		}
+		r.settle(ctx, again)
+	}
+	var pending []*node // an update can send a resource back to pending
+	for _, a := range r.audits() {
+		pending = append(pending, slices.DeleteFunc(a.nodes, func(n *node) bool { return n.current.status == StatusReady })...)
+	}
+	flow.Each(ctx, r.pool, len(pending), func(ctx context.Context, i int) {
+		pending[i].step.fail(taskError(pending[i].ref, "starting", pending[i].current.awaitReady(ctx)))
+	})
+}
+
+func (st *step) fail(err error) {
+	if err != nil {
+		st.errs = append(st.errs, err)
+	}
+}
+
+// audits returns the work that succeeded, by kind.
+func (r *run) audits() []*audit {
+	byKind := map[*Kind]*audit{}
+	var audits []*audit
+	of := func(k *Kind) *audit {
+		if byKind[k] == nil {
+			byKind[k] = &audit{kind: k, diffs: map[*node][]Diff{}}
+			audits = append(audits, byKind[k])
+		}
+		return byKind[k]
+	}
+	done := func(j *job) bool { return j == nil || j.state == jobDone }
+	for _, n := range r.nodes {
+		if n.step != nil && len(n.step.errs) == 0 && done(n.jobs[phaseMain]) && done(n.jobs[phaseLink]) && done(n.cleanup) {
+			of(n.kind).nodes = append(of(n.kind).nodes, n)
+		}
+	}
+	for _, o := range r.doomed {
+		if done(o.last) {
+			of(o.kind).deleted = append(of(o.kind).deleted, o)
+		}
+	}
+	return audits
+}
+
+func (r *run) settle(ctx context.Context, audits []*audit) {
+	var wg sync.WaitGroup
+	errs := make([]error, len(audits))
+	for i, a := range audits {
+		wg.Go(func() {
+			errs[i] = flow.Settle(ctx, "reads to show what was written", func(ctx context.Context) (bool, error) {
+				err := r.reread(ctx, a)
+				return err == nil && len(a.nodes)+len(a.deleted) == 0, err
+			})
+		})
+	}
+	wg.Wait()
+	for i, a := range audits {
+		if ctx.Err() == nil {
+			a.report(errs[i])
+		}
+	}
+}
+
+func (a *audit) report(err error) {
+	fail := func(st *step, diffs []Diff) {
+		if is[*TimeoutError](err) && len(diffs) > 0 {
+			st.fail(&NotConvergedError{Task: st.Task, Diffs: diffs})
+		} else {
+			st.fail(taskError(st.Task, "reading back", err))
+		}
+	}
+	for _, n := range a.nodes {
+		fail(n.step, a.diffs[n])
+	}
+	for _, o := range a.deleted {
+		fail(o.step, []Diff{{Field: "ID", Old: values.Quote(o.id), Note: "it was deleted and is still there"}})
+	}
+}
+
+// reread reads what is stale once, and drops from the audit all that has converged.
+func (r *run) reread(ctx context.Context, a *audit) error {
+	missing, err := r.relist(ctx, a)
+	if err != nil {
+		return err
+	}
+	var untagged []*object
+	for _, n := range a.nodes {
+		if n.staleTags && a.kind.tagger.Read != nil && !missing[n] {
+			untagged = append(untagged, n.current)
+		}
+	}
+	if err := r.refreshTags(ctx, a.kind, untagged); err != nil {
+		return err
+	}
+	err = readEach(ctx, r, a.nodes, func(ctx context.Context, _ int, n *node) error {
+		var errs []error
+		for _, d := range a.kind.details {
+			if n.stale[d] && !missing[n] {
+				errs = append(errs, n.current.readDetail(ctx, d))
+			}
+		}
+		return errors.Join(errs...)
+	})
+	if err != nil {
+		return err
+	}
+	a.nodes = slices.DeleteFunc(a.nodes, func(n *node) bool {
+		a.diffs[n] = r.compare(n, phaseMain, phaseLink).public()
+		if missing[n] {
+			a.diffs[n] = []Diff{{Field: "ID", New: values.Quote(n.current.id), Note: "it does not exist"}}
+		}
+		n.recheck(len(a.diffs[n]) > 0)
+		return len(a.diffs[n]) == 0
+	})
+	return nil
+}
+
+// recheck stops trusting replies about a resource that differs, and forgets what is proven of one that does not.
+func (n *node) recheck(differs bool) {
+	for d, read := range n.stale {
+		if differs {
+			n.stale[d] = true
+		} else if read {
+			delete(n.stale, d)
+		}
+	}
+	n.staleList = differs
+	n.staleTags = differs && (n.staleTags || n.createdID != "")
+}
+
+// relist lists the resources that were written or deleted, and returns the tasks whose resource is missing.
+func (r *run) relist(ctx context.Context, a *audit) (missing map[*node]bool, err error) {
+	stale := slices.DeleteFunc(slices.Clone(a.nodes), func(n *node) bool {
+		return !n.staleList && (!n.staleTags || a.kind.tagger.Read != nil)
+	})
+	ids := idsOf(a.deleted)
+	for _, n := range stale {
+		ids = append(ids, n.current.id)
+	}
+	if len(ids) == 0 {
+		return nil, nil
+	}
+	found := map[string]*object{}
+	err = readEach(ctx, r, []Query{{IDs: ids}}, func(ctx context.Context, _ int, q Query) error {
+		objects, err := a.kind.find(ctx, q)
+		for _, o := range objects {
+			if o.status != StatusGone {
+				found[o.id] = o
+			}
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	missing = map[*node]bool{}
+	for _, n := range stale {
+		if latest := found[n.current.id]; latest != nil {
+			own := *latest
+			own.state = shallowCopy(latest.state)
+			n.current.refresh(&own)
+		} else {
+			missing[n] = true
+		}
+	}
+	a.deleted = slices.DeleteFunc(a.deleted, func(o *object) bool { return found[o.id] == nil })
+	return missing, nil
+}

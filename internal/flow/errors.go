@@ -1,0 +1,74 @@
+package flow
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net"
+	"slices"
+	"strings"
+)
+
+// The SDK's errors are recognised by their methods, so that the engine need not import it.
+
+// Code returns the cloud's error code in err, or "".
+func Code(err error) string {
+	var coded interface{ ErrorCode() string }
+	if errors.As(err, &coded) {
+		return coded.ErrorCode()
+	}
+	return ""
+}
+
+// HasCode reports whether err carries one of the codes.
+func HasCode(err error, codes ...string) bool {
+	return err != nil && slices.Contains(codes, Code(err))
+}
+
+// Throttled reports whether the call was refused for its rate.
+func Throttled(err error) bool {
+	return HasCode(err, "Throttling", "ThrottlingException", "ThrottledException", "RequestLimitExceeded",
+		"RequestThrottled", "RequestThrottledException", "TooManyRequestsException", "EC2ThrottledException",
+		"PriorRequestNotComplete", "SlowDown")
+}
+
+// Denied reports whether the caller lacks a permission.
+func Denied(err error) bool {
+	return HasCode(err, "AccessDenied", "AccessDeniedException", "UnauthorizedOperation")
+}
+
+// NotFound reports whether the call named a resource that does not exist.
+func NotFound(err error) bool {
+	return err != nil && strings.Contains(Code(err), "NotFound")
+}
+
+// InUse reports whether another resource stands in the way, which may pass.
+func InUse(err error) bool {
+	return HasCode(err, "DependencyViolation", "ResourceInUse", "InvalidIPAddress.InUse", "InvalidGroup.InUse")
+}
+
+// Uncertain reports a failure of the transport or the server: the call may or may not have taken effect.
+func Uncertain(err error) bool {
+	if err == nil || errors.Is(err, context.Canceled) || Throttled(err) {
+		return false
+	}
+	var (
+		status     interface{ HTTPStatusCode() int }
+		connection interface{ ConnectionError() bool }
+		retryable  interface{ RetryableError() bool }
+		network    net.Error
+	)
+	switch {
+	case errors.As(err, &status) && status.HTTPStatusCode() >= 500:
+		return true
+	case Code(err) != "":
+		return HasCode(err, "InternalError", "InternalFailure", "ServiceUnavailable", "Unavailable",
+			"RequestTimeout", "RequestTimeoutException")
+	case errors.As(err, &retryable):
+		return retryable.RetryableError()
+	case errors.As(err, &connection) && connection.ConnectionError():
+		return true
+	}
+	return errors.As(err, &network) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) ||
+		strings.Contains(err.Error(), "connection reset")
+}
