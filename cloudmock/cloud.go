@@ -28,6 +28,8 @@ type Cloud struct {
 	mu      sync.Mutex
 	regions map[scope]*core.Region
 	calls   []Call
+
+	interceptors []*interceptor // replaced, never changed in place
 }
 
 // scope says whose resources a call acts on.

@@ -18,13 +18,15 @@ type request struct {
 // dispatch answers and records a request. Every call passes through here, and
 // no lock is held at this level. A refusal is a *core.Error; any other error
 // means that no reply arrived.
-func (c *Cloud) dispatch(ctx context.Context, req request) (output any, err error) {
+func (c *Cloud) dispatch(ctx context.Context, req request) (any, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	output, err = c.answer(ctx, req)
-	c.record(req, err)
-	return output, err
+	return c.intercepted(ctx, req, func() (any, error) {
+		output, err := c.answer(ctx, req)
+		c.record(req, err)
+		return output, err
+	})
 }
 
 func (c *Cloud) answer(ctx context.Context, req request) (any, error) {
