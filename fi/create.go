@@ -29,16 +29,15 @@ func (r *run) create(ctx context.Context, n *node) error {
 			return err
 		}
 	} else {
+		if len(o.tags) == 0 && k.tagger.Read == nil {
+			o.tags = tags // reading back checks them
+		}
 		n.staleList = true
 		k.complete(o)
 	}
-	if k.tagger.Read != nil {
-		if err := r.confirm(ctx, n, o); err != nil {
-			n.createdID = ""
-			return err
-		}
-	} else if n.staleList {
-		o.setTags(maps.Clone(tags))
+	if err := r.confirm(ctx, n, o); err != nil {
+		n.createdID = ""
+		return err
 	}
 	n.current = o
 	k.setID(n.want, o.id)
@@ -164,9 +163,8 @@ func (o *object) refresh(latest *object) {
 // that matches an existing resource with that resource, whoever owns it.
 func (r *run) confirm(ctx context.Context, n *node, o *object) error {
 	err := flow.Settle(ctx, "the tags of "+o.id, func(ctx context.Context) (bool, error) {
-		tags, err := r.shelves[n.kind].confirmer.read(ctx, n.kind, o.id)
-		o.setTags(tags)
-		return len(tags) > 0, err
+		err := r.readNewTags(ctx, o)
+		return len(o.tags) > 0, err
 	})
 	if err != nil && !is[*TimeoutError](err) {
 		return err
@@ -176,6 +174,23 @@ func (r *run) confirm(ctx context.Context, n *node, o *object) error {
 			Problem: "the create was answered with " + o.id + ", which does not carry this task's tags"}
 	}
 	return nil
+}
+
+// readNewTags reads the tags of a new resource, unless it came with them.
+func (r *run) readNewTags(ctx context.Context, o *object) error {
+	if o.kind.tagger.Read != nil {
+		tags, err := r.shelves[o.kind].confirmer.read(ctx, o.kind, o.id)
+		o.setTags(tags)
+		return err
+	}
+	if len(o.tags) > 0 {
+		return nil
+	}
+	latest, err := o.kind.get(ctx, o.id)
+	if latest != nil {
+		o.refresh(latest)
+	}
+	return err
 }
 
 // confirmer reads the tags of new resources in batches. Each reader first goes to the back of the

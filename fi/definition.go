@@ -42,8 +42,8 @@ type Definition[T any] struct {
 	// that call cannot carry. A reply with no State has the engine read the resource by its ID.
 	Create func(ctx context.Context, t *T, tags map[string]string) (Resource[T], error)
 
-	// Delete removes the resource. The engine takes an AWS "not found" for success, and repeats the call
-	// for a while if AWS says that the resource is in use.
+	// Delete removes the resource. The engine takes an AWS "not found" for success, repeats the call
+	// for a while if AWS says that the resource is in use, and waits while List reports [StatusDeleting].
 	Delete func(ctx context.Context, r Resource[T]) error
 
 	// Tags reads and writes the tags that record ownership.
@@ -194,7 +194,7 @@ type Claim struct {
 
 func (c Claim) conflicts(other Claim) bool {
 	return c.Key == other.Key && (c.Group == "" || c.Group != other.Group) &&
-		(!c.Block.IsValid() || c.Block.Overlaps(other.Block))
+		(!c.Block.IsValid() || !other.Block.IsValid() || c.Block.Overlaps(other.Block))
 }
 
 // Wait calls done, at growing intervals, until it reports true or fails. It is for the functions of a

@@ -27,7 +27,18 @@ func (r *run) remove(ctx context.Context, o *object) error {
 	if timeout, ok := as[*TimeoutError](err); ok && timeout.Last == nil {
 		timeout.Last = refusal
 	}
+	if err == nil && (o.step.DeletesFirst || o.status == StatusDeleting) {
+		err = o.awaitGone(ctx) // until then it holds what another task claims
+	}
 	return taskError(o.ref(), "deleting", err)
+}
+
+// awaitGone waits while the cloud reports that it is deleting the resource.
+func (o *object) awaitGone(ctx context.Context) error {
+	return flow.Await(ctx, o.id+" to be deleted", 0, func(ctx context.Context) (bool, error) {
+		latest, err := o.kind.get(ctx, o.id)
+		return latest == nil || latest.status != StatusDeleting, err
+	})
 }
 
 // awaitDrain lets the drain time pass. Its end is kept in a tag, so that a later run waits only for the rest.

@@ -96,6 +96,9 @@ func (s *Stack) copyTasks(tasks []Task) (out []Task, errs []error) {
 	}
 	for _, t := range out {
 		for _, f := range s.byType[reflect.TypeOf(t)].all {
+			if values.HasNilRef(f.of(t)) {
+				errs = append(errs, graphError([]TaskRef{refOf(t)}, "%v: %s holds a nil task; leave it out", refOf(t), f.name))
+			}
 			f.of(t).Set(values.Copy(f.of(t), func(target Task) Task {
 				if isNil(target) || reflect.TypeOf(target).Kind() != reflect.Pointer {
 					errs = append(errs, graphError([]TaskRef{refOf(t)}, "%v: %s does not point to a task", refOf(t), f.name))

@@ -6,6 +6,8 @@ import (
 	"runtime/debug"
 	"time"
 
+	"k8s.io/klog/v2"
+
 	"github.com/trueup/trueup/internal/flow"
 )
 
@@ -116,15 +118,24 @@ func (k *Kind) writing(ctx context.Context, what string, fn func() error) error 
 	return k.invoke(ctx, what, true, fn)
 }
 
-// invoke turns a panic into an error: it happens on the engine's goroutine, where the caller could not recover.
-func (k *Kind) invoke(ctx context.Context, what string, write bool, fn func() error) (err error) {
+func (k *Kind) invoke(ctx context.Context, what string, write bool, fn func() error) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
+	name := k.name + "." + what
+	return guard(ctx, name, func(ctx context.Context) error { return flow.Intercept(ctx, name, write, fn) })
+}
+
+// anyCallback names the culprit of a panic in one of the many small functions that rules hold.
+const anyCallback = "a function of a task type"
+
+// guard turns a panic into an error: most happen on the engine's goroutines, where the caller could not recover.
+func guard(ctx context.Context, what string, fn func(context.Context) error) (err error) {
 	defer func() {
 		if p := recover(); p != nil {
-			err = fmt.Errorf("%s of %s panicked: %v\n%s", what, k.name, p, debug.Stack())
+			err = fmt.Errorf("%s panicked: %v", what, p)
+			klog.FromContext(ctx).Error(err, "Recovered from a panic", "trace", string(debug.Stack()))
 		}
 	}()
-	return flow.Intercept(ctx, k.name+"."+what, write, fn)
+	return fn(ctx)
 }

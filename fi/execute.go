@@ -95,7 +95,10 @@ func (r *run) runJob(ctx context.Context, j *job) {
 	log := klog.FromContext(ctx).WithValues("task", st.Task.String(), "action", string(st.Action))
 	log.V(2).Info("Working")
 	ctx = flow.WithObserver(klog.NewContext(ctx, log), func(what string) { log.V(2).Info("Waiting", "for", what) })
-	switch j.err = j.run(ctx); {
+	if j.err = guard(ctx, anyCallback, j.run); j.err != nil && !is[*TaskError](j.err) {
+		j.err = taskError(st.Task, "applying", j.err)
+	}
+	switch {
 	case j.err == nil:
 	case every(j.err, is[*flow.PendingError]):
 		j.state = jobPending

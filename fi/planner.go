@@ -124,9 +124,7 @@ func (r *run) planUpdate(n *node) {
 			p.Add(d.Field, fmt.Sprintf("cannot change from %s to %s", cmp.Or(d.Old, unset), cmp.Or(d.New, unset)), d.field.reason)
 		}
 	}
-	if c.touches([]*field{n.kind.tags}) {
-		n.checkTagRoom(p, len(n.kind.tagsOf(c.desired)))
-	}
+	n.checkTagRoom(p, len(n.kind.tagsOf(c.desired))) // other owners' tags count too
 	r.problems = append(r.problems, p.errs...)
 }
 

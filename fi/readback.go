@@ -31,6 +31,7 @@ type audit struct {
 	kind    *Kind
 	nodes   []*node
 	deleted []*object
+	leaving []*object // deleted, and the cloud is still at it
 	diffs   map[*node][]Diff
 }
 
@@ -53,6 +54,18 @@ func (r *run) readBack(ctx context.Context) {
 		}
 		r.settle(ctx, again)
 	}
+	r.awaitSlow(ctx, audits)
+}
+
+// awaitSlow sits out the changes that reading back has found under way.
+func (r *run) awaitSlow(ctx context.Context, audits []*audit) {
+	var leaving []*object
+	for _, a := range audits {
+		leaving = append(leaving, a.leaving...)
+	}
+	flow.Each(ctx, r.pool, len(leaving), func(ctx context.Context, i int) {
+		leaving[i].step.fail(taskError(leaving[i].ref(), "deleting", leaving[i].awaitGone(ctx)))
+	})
 	var pending []*node // an update can send a resource back to pending
 	for _, a := range r.audits() {
 		pending = append(pending, slices.DeleteFunc(a.nodes, func(n *node) bool { return n.current.status == StatusReady })...)
@@ -99,7 +112,7 @@ func (r *run) settle(ctx context.Context, audits []*audit) {
 	for i, a := range audits {
 		wg.Go(func() {
 			errs[i] = flow.Settle(ctx, "reads to show what was written", func(ctx context.Context) (bool, error) {
-				err := r.reread(ctx, a)
+				err := guard(ctx, anyCallback, func(ctx context.Context) error { return r.reread(ctx, a) })
 				return err == nil && len(a.nodes)+len(a.deleted) == 0, err
 			})
 		})
@@ -214,6 +227,12 @@ func (r *run) relist(ctx context.Context, a *audit) (missing map[*node]bool, err
 			missing[n] = true
 		}
 	}
-	a.deleted = slices.DeleteFunc(a.deleted, func(o *object) bool { return found[o.id] == nil })
+	a.deleted = slices.DeleteFunc(a.deleted, func(o *object) bool {
+		latest := found[o.id]
+		if latest != nil && latest.status == StatusDeleting {
+			a.leaving = append(a.leaving, o)
+		}
+		return latest == nil || latest.status == StatusDeleting
+	})
 	return missing, nil
 }

@@ -71,6 +71,7 @@ func (r *Rules[T]) Ordered(field any) { r.b.refine(field).printer.Ordered = true
 // Detail has updated fields read by a call of their own, into the resource's State. It is made only
 // for resources that match a task, and only if one of the fields has to be compared.
 func (r *Rules[T]) Detail(read func(context.Context, Resource[T]) error, fields ...any) {
+	r.b.require(read != nil && len(fields) > 0, "Detail needs a function and its fields")
 	d := &detail{read: func(ctx context.Context, o *object) error { return read(ctx, resourceOf[T](o)) }}
 	for _, field := range fields {
 		f := r.b.refine(field)
@@ -91,6 +92,7 @@ func (r *Rules[T]) Defer(fields ...any) {
 // Cleanup gives updated fields a second updater, which runs after the tasks and deletions that depend
 // on this resource. The first updater adds, and this one removes what they may still have been using.
 func (r *Rules[T]) Cleanup(update func(context.Context, *Change[T]) error, fields ...any) {
+	r.b.require(update != nil && len(fields) > 0, "Cleanup needs a function and its fields")
 	u := &updater{run: eraseUpdater(update)}
 	for _, field := range fields {
 		u.fields = append(u.fields, r.b.refine(field))

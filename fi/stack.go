@@ -143,7 +143,7 @@ func (s *Stack) start(ctx context.Context, req request) (context.Context, *run) 
 
 func (s *Stack) plan(ctx context.Context, req request) (*Plan, error) {
 	ctx, r := s.start(ctx, req)
-	if err := r.plan(ctx); err != nil {
+	if err := guard(ctx, anyCallback, r.plan); err != nil {
 		return nil, err
 	}
 	req.tasks, _ = s.copyTasks(req.tasks)
@@ -160,7 +160,7 @@ func (s *Stack) plan(ctx context.Context, req request) (*Plan, error) {
 
 func (s *Stack) apply(ctx context.Context, req request) (*Result, error) {
 	ctx, r := s.start(ctx, req)
-	if err := r.plan(ctx); err != nil {
+	if err := guard(ctx, anyCallback, r.plan); err != nil {
 		return &Result{}, err
 	}
 	if err := cmp.Or(errors.Join(r.problems...), r.checkShown()); err != nil {

@@ -72,19 +72,34 @@ func (r *run) update(ctx context.Context, n *node, ph phase) error {
 		}
 		if err := r.runUpdater(ctx, n, u, c); err != nil {
 			errs = append(errs, err)
-			for _, f := range u.fields {
-				delete(c.ledgers, f)
-			}
+			c.keepLedgers(u.fields)
 		}
 		if len(errs) > 0 && ctx.Err() != nil {
 			return errors.Join(errs...)
 		}
 	}
-	closing := tagEdit{set: map[string]string{}}
-	for f, l := range c.ledgers {
-		closing.storeLedger(o, f, l)
+	for _, u := range n.kind.cleanups {
+		if n.cleanup != nil {
+			c.keepLedgers(u.fields) // their dropped keys are still to be removed
+		}
 	}
-	return errors.Join(append(errs, n.editTags(ctx, closing))...)
+	return errors.Join(append(errs, n.closeLedgers(ctx, c))...)
+}
+
+// keepLedgers leaves the dropped keys of the fields on record.
+func (c *comparison) keepLedgers(fields []*field) {
+	for _, f := range fields {
+		delete(c.ledgers, f)
+	}
+}
+
+// closeLedgers takes the keys that have been removed off the record.
+func (n *node) closeLedgers(ctx context.Context, c *comparison) error {
+	edit := tagEdit{set: map[string]string{}}
+	for f, l := range c.ledgers {
+		edit.storeLedger(n.current, f, l)
+	}
+	return n.editTags(ctx, edit)
 }
 
 // cleanUp runs the second updaters, which remove what dependants were using until now.
@@ -96,7 +111,10 @@ func (r *run) cleanUp(ctx context.Context, n *node) error {
 			errs = append(errs, r.runUpdater(ctx, n, u, c))
 		}
 	}
-	return errors.Join(errs...)
+	if err := errors.Join(errs...); err != nil {
+		return err
+	}
+	return n.closeLedgers(ctx, c)
 }
 
 func (n *node) editTags(ctx context.Context, edit tagEdit) error {

@@ -36,7 +36,7 @@ func (p Printer) Print(v reflect.Value) string {
 		return p.Ref(ID(v.Interface().(Task)))
 	case IsRef(t):
 		return ID(v.Interface().(Task))
-	case kind == reflect.Pointer && v.Elem().Kind() == reflect.Struct && v.Elem().IsZero():
+	case kind == reflect.Pointer && v.Elem().Kind() == reflect.Struct && Empty(v.Elem()):
 		return "{}"
 	case kind == reflect.Pointer:
 		return p.inner(v.Elem())
@@ -49,6 +49,7 @@ func (p Printer) Print(v reflect.Value) string {
 		}
 		if !p.Ordered {
 			slices.Sort(items)
+			items = slices.Compact(items)
 		}
 		return "[" + strings.Join(items, ", ") + "]"
 	case kind == reflect.Map:

@@ -85,12 +85,33 @@ func ID(ref Task) string {
 	return ""
 }
 
-// Empty reports whether v is unset: zero, or a collection with nothing in it.
+// Empty reports whether v is unset: zero, a collection with nothing in it, or a struct of such fields.
 func Empty(v reflect.Value) bool {
-	if v.Kind() == reflect.Slice || v.Kind() == reflect.Map {
+	switch kind := v.Kind(); {
+	case kind == reflect.Slice || kind == reflect.Map:
 		return v.Len() == 0
+	case kind == reflect.Struct && !opaque(v.Type()):
+		for i := range v.NumField() {
+			if !Empty(v.Field(i)) {
+				return false
+			}
+		}
+		return true
 	}
 	return v.IsZero()
+}
+
+// HasNilRef reports whether v is a slice of references of which one is nil.
+func HasNilRef(v reflect.Value) bool {
+	if v.Kind() != reflect.Slice || !IsRef(v.Type().Elem()) {
+		return false
+	}
+	for i := range v.Len() {
+		if v.Index(i).IsNil() {
+			return true
+		}
+	}
+	return false
 }
 
 // Copy returns a deep copy of v in which each reference is replaced by what swap returns for it.
