@@ -130,11 +130,12 @@ func (k *Kind) invoke(ctx context.Context, what string, write bool, fn func() er
 const anyCallback = "a function of a task type"
 
 // guard turns a panic into an error: most happen on the engine's goroutines, where the caller could not recover.
+// The trace is logged at verbosity 1.
 func guard(ctx context.Context, what string, fn func(context.Context) error) (err error) {
 	defer func() {
 		if p := recover(); p != nil {
 			err = fmt.Errorf("%s panicked: %v", what, p)
-			klog.FromContext(ctx).Error(err, "Recovered from a panic", "trace", string(debug.Stack()))
+			klog.FromContext(ctx).V(1).Info("Recovered from a panic", "err", err, "trace", string(debug.Stack()))
 		}
 	}()
 	return fn(ctx)

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/trueup/trueup/internal/flow"
+	"github.com/trueup/trueup/internal/ledger"
 	"github.com/trueup/trueup/internal/values"
 )
 
@@ -54,7 +55,21 @@ func (r *run) readBack(ctx context.Context) {
 		}
 		r.settle(ctx, again)
 	}
+	r.reopenLedgers(ctx)
 	r.awaitSlow(ctx, audits)
+}
+
+// reopenLedgers puts dropped keys back on record where reading back failed, so that the next run
+// removes them again instead of taking them for somebody else's.
+func (r *run) reopenLedgers(ctx context.Context) {
+	failed := slices.DeleteFunc(slices.Clone(r.nodes), func(n *node) bool { return n.step == nil || len(n.step.errs) == 0 })
+	flow.Each(ctx, r.pool, len(failed), func(ctx context.Context, i int) {
+		n, edit := failed[i], tagEdit{set: map[string]string{}}
+		for f, before := range n.recorded {
+			edit.storeLedger(n.current, f, before.Union(ledger.Read(f.collection.ledger, n.current.tags)))
+		}
+		n.step.fail(n.editTags(ctx, edit))
+	})
 }
 
 // awaitSlow sits out the changes that reading back has found under way.
