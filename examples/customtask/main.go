@@ -7,7 +7,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"io"
 	"os"
 	"time"
 
@@ -18,13 +17,13 @@ import (
 )
 
 func main() {
-	if err := run(context.Background(), os.Stdout); err != nil {
+	if err := run(context.Background()); err != nil {
 		fmt.Fprintln(os.Stderr, "customtask:", err)
 		os.Exit(1)
 	}
 }
 
-func run(ctx context.Context, out io.Writer) error {
+func run(ctx context.Context) error {
 	zone := &Zone{}
 	kind, err := recordKind(zone)
 	if err != nil {
@@ -38,7 +37,7 @@ func run(ctx context.Context, out io.Writer) error {
 	if _, err := stack.Apply(ctx, vpc, api); err != nil {
 		return err
 	}
-	fmt.Fprintf(out, "== Create a VPC and a record in it\n%v", zone)
+	fmt.Printf("== Create a VPC and a record in it\n%v", zone)
 
 	for _, step := range []struct {
 		title  string
@@ -56,17 +55,17 @@ func run(ctx context.Context, out io.Writer) error {
 		if _, err := plan.Apply(ctx); err != nil {
 			return err
 		}
-		fmt.Fprintf(out, "\n== %s\n%v%v", step.title, plan, zone)
+		fmt.Printf("\n== %s\n%v%v", step.title, plan, zone)
 	}
 
 	result, err := stack.Destroy(ctx)
 	if err != nil {
 		return err
 	}
-	fmt.Fprintln(out, "\n== Destroy")
+	fmt.Println("\n== Destroy")
 	for _, step := range result.Steps {
-		fmt.Fprintf(out, "%s %v: %s\n", step.Action, step.Task, step.Outcome)
+		fmt.Printf("%s %v: %s\n", step.Action, step.Task, step.Outcome)
 	}
-	fmt.Fprintf(out, "The zone has %d entries.\n", len(zone.Entries()))
+	fmt.Printf("The zone has %d entries.\n", len(zone.Entries()))
 	return nil
 }

@@ -69,7 +69,7 @@ func (w *world) checkCoverage() error {
 		delete(exempt, f.Field)
 	}
 	for _, field := range slices.Sorted(maps.Keys(exempt)) {
-		errs = append(errs, fmt.Errorf("Exempt names %q, which is not a field of %s", field, refOf(w.Task).Kind))
+		errs = append(errs, fmt.Errorf("the Suite's Exempt names %q, which is not a field of %s", field, refOf(w.Task).Kind))
 	}
 	return errors.Join(errs...)
 }

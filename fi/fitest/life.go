@@ -30,7 +30,7 @@ func (w *world) checkLife() error {
 		return during("creating Task", err)
 	}
 	if w.Observe != nil && created.observed == first.observed {
-		return errors.New("Observe shows nothing of the new resource; it must read the backend that the Stack writes to")
+		return errors.New("the Fixture's Observe shows nothing of the new resource; it must read the backend that the Stack writes to")
 	}
 	if _, err := w.Stack.Destroy(w.t.Context()); err != nil {
 		return during("destroying", err)

@@ -43,7 +43,7 @@ func (s Suite) newWorld(t testing.TB) (*world, error) {
 		}
 	}
 	if i := slices.IndexFunc(w.With, func(t fi.Task) bool { return !isTask(t) }); i >= 0 {
-		return nil, fmt.Errorf("With[%d] does not point to a task; leave it out", i)
+		return nil, fmt.Errorf("the Fixture's With[%d] does not point to a task; leave it out", i)
 	}
 	return w, nil
 }
@@ -108,7 +108,7 @@ func (w *world) state() (s state, err error) {
 		return s, err
 	}
 	if s.observed, err = w.Observe(w.t.Context()); err != nil {
-		return s, fmt.Errorf("Observe failed: %w", err)
+		return s, fmt.Errorf("the Fixture's Observe failed: %w", err)
 	}
 	return s, nil
 }
