@@ -1,6 +1,7 @@
 package fi_test
 
 import (
+	"errors"
 	"fmt"
 	"reflect"
 	"sync"
@@ -36,8 +37,12 @@ func TestCycleNamesItsTasks(t *testing.T) {
 		a := &Net{Name: "a"}
 		b := &Net{Name: "b", Peers: []*Net{a}}
 		a.Peers = []*Net{b}
-		err := refused[*fi.GraphError](w, list{a, b, &Box{Name: "c", Net: a}}, "cycle")
-		equal(w, fmt.Sprint(err.Tasks), "[Net/a Net/b]")
+		_, err := w.try(a, b, &Box{Name: "c", Net: a})
+		var cycle *fi.GraphError
+		if !errors.As(err, &cycle) {
+			w.t.Fatalf("got %v", err)
+		}
+		equal(w, fmt.Sprint(cycle.Tasks), "[Net/a Net/b]")
 	})
 }
 

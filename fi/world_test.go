@@ -120,21 +120,21 @@ func equal[T comparable](w *world, got, want T) {
 }
 
 // fails checks that applying the tasks gives an E and a message with the words.
-func fails[E error](w *world, tasks list, words ...string) (target E) {
+func fails[E error](w *world, tasks list, words ...string) {
 	w.t.Helper()
+	var target E
 	_, err := w.try(tasks...)
 	if !errors.As(err, &target) {
 		w.t.Fatalf("got %v, want a %T", err, target)
 	}
 	w.mentions(err.Error(), words...)
-	return target
 }
 
 // refused is fails, with nothing written.
-func refused[E error](w *world, tasks list, words ...string) E {
+func refused[E error](w *world, tasks list, words ...string) {
 	w.t.Helper()
-	defer w.wrote()
-	return fails[E](w, tasks, words...)
+	fails[E](w, tasks, words...)
+	w.wrote()
 }
 
 // survivesCrashes stops the move from one description to another after each of its writes, and checks
