@@ -1,0 +1,82 @@
+package awscall
+
+import (
+	"path"
+	"reflect"
+	"strings"
+	"time"
+
+	"github.com/trueup/trueup/internal/flow"
+)
+
+// operation is an AWS call, as its input type names it.
+type operation struct{ service, name string }
+
+func operationOf(input reflect.Type) operation {
+	return operation{service: path.Base(input.PkgPath()), name: strings.TrimSuffix(input.Name(), "Input")}
+}
+
+func (op operation) reads() bool {
+	return strings.HasPrefix(op.name, "Describe") || strings.HasPrefix(op.name, "Get") || strings.HasPrefix(op.name, "List")
+}
+
+// bucket returns the token bucket that the call draws on, and the time in which AWS refills one token.
+// The figures are from the throttling pages of the ELB User Guide and the EC2 Developer Guide.
+func (op operation) bucket() (string, time.Duration) {
+	if op.service == "elasticloadbalancingv2" {
+		switch {
+		case op.reads():
+			return "elbv2 reads", time.Second / 10
+		case op.name == "RegisterTargets" || op.name == "DeregisterTargets":
+			return "elbv2 targets", time.Second / 4
+		case op.name == "CreateLoadBalancer" || op.name == "SetSubnets":
+			return "elbv2 load balancers", 5 * time.Second
+		}
+		return "elbv2 writes", time.Second / 3
+	}
+	switch {
+	case op.reads():
+		return op.name, time.Second / 20
+	case strings.HasSuffix(op.name, "NatGateway"):
+		return op.name, time.Second
+	case strings.HasSuffix(op.name, "Tags"):
+		return op.name, time.Second / 10
+	}
+	return op.name, time.Second / 5
+}
+
+// notYetVisible reports whether err denies the existence of a resource that the run has just created.
+func (op operation) notYetVisible(env *flow.Env, input reflect.Value, err error) bool {
+	code, message := strings.ToLower(flow.Code(err)), err.Error()
+	if code == "" || !flow.NotFound(err) && !strings.Contains(message, "not found") && !strings.Contains(message, "does not exist") {
+		return false
+	}
+	// A read of a list may rightly name deleted resources beside new ones, so there the caller decides.
+	return anyString(input, !op.reads(), func(id string) bool {
+		fresh, ok := env.Fresh(id)
+		return ok && (strings.Contains(message, id) || strings.Contains(code, strings.ToLower(fresh.Kind)) ||
+			strings.Contains(id, "rule/") && strings.Contains(code, "rule"))
+	})
+}
+
+func anyString(v reflect.Value, inLists bool, test func(string) bool) bool {
+	switch v.Kind() {
+	case reflect.String:
+		return test(v.String())
+	case reflect.Pointer:
+		return !v.IsNil() && anyString(v.Elem(), inLists, test)
+	case reflect.Struct:
+		for i := range v.NumField() {
+			if v.Type().Field(i).IsExported() && anyString(v.Field(i), inLists, test) {
+				return true
+			}
+		}
+	case reflect.Slice:
+		for i := 0; inLists && i < v.Len(); i++ {
+			if anyString(v.Index(i), inLists, test) {
+				return true
+			}
+		}
+	}
+	return false
+}

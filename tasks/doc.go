@@ -1,0 +1,29 @@
+// Package tasks describes AWS networking and load balancing as plain structs, which a [fi.Stack] makes true.
+//
+//	stack := tasks.NewStack("demo", awsinterfaces.FromConfig(cfg), fi.Options{})
+//	vpc := &tasks.VPC{Name: "main", CIDR: "172.20.0.0/16"}
+//	api := &tasks.TargetGroup{Name: "api", VPC: vpc, Protocol: types.ProtocolEnumTcp, Port: 443}
+//	result, err := stack.Apply(ctx, vpc, api)
+//
+// A pointer to another task is a dependency, and that task has to be in the list too. On a resource that
+// the stack owns, an unset field means its default, so removing a line undoes it. Letter case and stray
+// spaces do not matter in protocols, types, blocks and known attributes.
+//
+// # Fields that all tasks have
+//
+//   - Name tells the task from others of its type in the stack. It is recorded in a tag, so renaming a task
+//     describes another resource. It is not EC2's Name tag: put that in Tags.
+//   - Lifecycle limits what the engine may do. See [fi.Lifecycle].
+//   - ID names an existing resource, by ID or ARN, for Shared and Adopt.
+//   - Shared uses somebody else's resource. The fields that you set are checked and the tags that you name
+//     are added. Nothing else is changed, and it is never deleted.
+//   - Adopt takes over the resource that ID names. From then on the stack owns it, and unset fields go to
+//     their defaults. If it has a name in AWS, keep the ID in the task or set CloudName.
+//   - IgnoreFields names fields that something else manages, such as "Port" or "Tags.owner".
+//     They are never compared or updated, and only the create call uses them.
+//   - Tags and TagPolicy are the resource's tags, and what becomes of those that are not named. See [fi.Policy].
+//
+// # Calls
+//
+// Calls go through package awscall, which retries in place of the client's own retryer.
+package tasks

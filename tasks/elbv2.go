@@ -1,0 +1,121 @@
+package tasks
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	elbv2 "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
+	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
+
+	"github.com/trueup/trueup/awsinterfaces"
+	"github.com/trueup/trueup/fi"
+	"github.com/trueup/trueup/internal/flow"
+	"github.com/trueup/trueup/tasks/awscall"
+)
+
+// elbClient defines the task types that live in ELBv2. This file holds what they share.
+type elbClient struct{ api awsinterfaces.ELBV2 }
+
+const (
+	elbPageSize = 400
+	maxARNs     = 20
+)
+
+// elbList answers a query for a kind without a parent. ELBv2 fails a call that names one absent
+// resource, so a few are asked for by ARN and otherwise all are listed.
+func elbList[Item, T any](q fi.Query, convert func(Item) fi.Resource[T],
+	page func(arns []string, size *int32, marker *string) ([]Item, *string, error),
+) ([]fi.Resource[T], error) {
+	if len(q.IDs) > 0 && len(q.IDs) <= maxARNs {
+		items, err := allPages(func(marker *string) ([]Item, *string, error) { return page(q.IDs, nil, marker) })
+		if !flow.NotFound(err) {
+			return mapped(items, convert), err
+		}
+		if len(q.IDs) == 1 {
+			return nil, nil
+		}
+	}
+	items, err := allPages(func(marker *string) ([]Item, *string, error) { return page(nil, aws.Int32(elbPageSize), marker) })
+	return mapped(items, convert), err
+}
+
+var elbTagText = regexp.MustCompile(`^[\p{L}\p{Z}\p{N}_.:/=+\-@]*$`)
+
+func (c elbClient) tagger() fi.Tagger {
+	return fi.Tagger{
+		Limit: maxTags,
+		Read:  c.readTags,
+		Check: func(key, value string) error {
+			if !elbTagText.MatchString(key + value) {
+				return errors.New("load balancing tags hold only letters, digits, spaces and _ . : / = + - @")
+			}
+			return checkTagLengths(key, value)
+		},
+		Set: func(ctx context.Context, arn string, tags map[string]string) error {
+			_, err := awscall.Do(ctx, c.api.AddTags, &elbv2.AddTagsInput{ResourceArns: []string{arn}, Tags: toELBTags(tags)})
+			return err
+		},
+		Remove: func(ctx context.Context, arn string, keys []string) error {
+			_, err := awscall.Do(ctx, c.api.RemoveTags, &elbv2.RemoveTagsInput{ResourceArns: []string{arn}, TagKeys: keys})
+			return err
+		},
+	}
+}
+
+// readTags halves a batch that fails for an absent resource, until it has the tags of all the others.
+func (c elbClient) readTags(ctx context.Context, arns []string) (map[string]map[string]string, error) {
+	tags := make(map[string]map[string]string, len(arns))
+	out, err := awscall.Do(ctx, c.api.DescribeTags, &elbv2.DescribeTagsInput{ResourceArns: arns})
+	if err == nil {
+		for _, d := range out.TagDescriptions {
+			tags[aws.ToString(d.ResourceArn)] = keyed(d.Tags, func(t types.Tag) (key, value *string) { return t.Key, t.Value })
+		}
+		return tags, nil
+	}
+	if !flow.NotFound(err) {
+		return nil, err
+	}
+	settled := func(arn string) bool {
+		_, fresh := flow.From(ctx).Fresh(arn)
+		return !fresh
+	}
+	if len(arns) == 1 || !slices.ContainsFunc(arns, settled) { // for new resources the engine asks again
+		return tags, nil
+	}
+	for half := range slices.Chunk(arns, (len(arns)+1)/2) {
+		some, err := c.readTags(ctx, half)
+		if err != nil {
+			return nil, err
+		}
+		maps.Copy(tags, some)
+	}
+	return tags, nil
+}
+
+func toELBTags(tags map[string]string) []types.Tag {
+	return mapped(slices.Sorted(maps.Keys(tags)), func(key string) types.Tag {
+		return types.Tag{Key: &key, Value: aws.String(tags[key])}
+	})
+}
+
+var elbName = regexp.MustCompile(`^[A-Za-z0-9]([A-Za-z0-9-]{0,30}[A-Za-z0-9])?$`)
+
+func cleanELBName(p *fi.Problems, name *string) {
+	if *name = strings.TrimSpace(*name); *name != "" && !elbName.MatchString(*name) {
+		p.Add("CloudName", fmt.Sprintf("%.40q is not a valid name", *name),
+			"use up to 32 letters, digits and inner hyphens, or leave it empty to have one derived")
+	}
+}
+
+// checkARN makes sure that an ID is the ARN of the given type of resource.
+func checkARN(p *fi.Problems, id, resource string) {
+	if id != "" && (!strings.HasPrefix(id, "arn:") || !strings.Contains(id, ":"+resource+"/")) {
+		p.Add("ID", fmt.Sprintf("%.200q is not the ARN of a %s", id, resource), "give the whole ARN; a name goes in CloudName")
+	}
+}

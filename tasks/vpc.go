@@ -1,0 +1,275 @@
+package tasks
+
+import (
+	"context"
+	"fmt"
+	"net/netip"
+	"slices"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	ec2types "github.com/aws/aws-sdk-go-v2/service/ec2/types"
+
+	"github.com/trueup/trueup/fi"
+	"github.com/trueup/trueup/internal/flow"
+	"github.com/trueup/trueup/tasks/awscall"
+)
+
+// A VPC is a virtual network. Its output is [OutputIPv6CIDR].
+type VPC struct {
+	// The fields that all tasks have are explained in the package's documentation.
+	Name         string
+	Lifecycle    fi.Lifecycle
+	ID           string
+	Shared       bool
+	Adopt        bool
+	IgnoreFields []string
+	Tags         map[string]string
+	TagPolicy    fi.Policy
+
+	// CIDR is the primary IPv4 block, from /16 to /28. Required.
+	CIDR string
+	// AdditionalCIDRs are further IPv4 blocks. A shared VPC may have more than these. Default: none.
+	AdditionalCIDRs []string
+	// AmazonIPv6 gives the VPC a /56 from Amazon's pool. Default: false.
+	AmazonIPv6 bool
+	// EnableDNSSupport turns on Amazon's DNS resolver. Default: true.
+	EnableDNSSupport *bool
+	// EnableDNSHostnames gives instances public DNS names, and needs DNS support. Default: false.
+	EnableDNSHostnames *bool
+
+	blocks []vpcBlock // as read, without the primary one
+}
+
+// OutputIPv6CIDR is the key of a VPC's or subnet's IPv6 block in [fi.Result.Output].
+const OutputIPv6CIDR = "IPv6CIDR"
+
+// vpcBlock is an additional IPv4 block or an IPv6 block from Amazon.
+type vpcBlock struct {
+	association, cidr string
+	ipv6, ready       bool
+}
+
+// TaskName implements [fi.Task].
+func (t *VPC) TaskName() string { return t.Name }
+
+func (c ec2Client) vpcs() fi.Definition[VPC] {
+	return fi.Definition[VPC]{
+		Fields: func(r *fi.Rules[VPC], t *VPC) {
+			r.Replace(&t.CIDR)
+			r.Update(c.addVPCBlocks, &t.AdditionalCIDRs, &t.AmazonIPv6)
+			r.Cleanup(c.removeVPCBlocks, &t.AdditionalCIDRs, &t.AmazonIPv6)
+			r.Same(&t.AdditionalCIDRs, func(actual, desired *VPC) bool {
+				return desired.Shared && len(without(desired.AdditionalCIDRs, actual.AdditionalCIDRs)) == 0
+			})
+			r.Update(c.setDNSSupport, &t.EnableDNSSupport) // first: hostnames need it
+			r.Detail(c.readDNSSupport, &t.EnableDNSSupport)
+			r.Update(c.setDNSHostnames, &t.EnableDNSHostnames)
+			r.Detail(c.readDNSHostnames, &t.EnableDNSHostnames)
+		},
+		Prepare: prepareVPC,
+		List:    c.listVPCs,
+		Create:  c.createVPC,
+		Delete: func(ctx context.Context, r fi.Resource[VPC]) error {
+			_, err := awscall.Do(ctx, c.api.DeleteVpc, &ec2.DeleteVpcInput{VpcId: &r.ID})
+			return err
+		},
+		Tags: c.tagger(),
+	}
+}
+
+var (
+	reservedRanges = mapped([]string{"0.0.0.0/8", "127.0.0.0/8", "169.254.0.0/16", "224.0.0.0/4"}, prefix)
+	privateRanges  = mapped([]string{"10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16"}, prefix)
+)
+
+func prepareVPC(t *VPC, p *fi.Problems) {
+	cleanID(p, "ID", &t.ID, "vpc-")
+	clean := func(field string, text *string) netip.Prefix {
+		block := cleanNetwork(p, field, text)
+		if i := slices.IndexFunc(reservedRanges, block.Overlaps); i >= 0 {
+			p.Add(field, fmt.Sprintf("%v lies in %v, which no VPC can use", block, reservedRanges[i]), "choose another block")
+		}
+		return block
+	}
+	primary := clean("CIDR", &t.CIDR)
+	if len(t.AdditionalCIDRs) >= 50 {
+		p.Add("AdditionalCIDRs", "no quota allows more than 50 blocks", "use fewer, larger blocks")
+		return
+	}
+	blocks := []netip.Prefix{primary}
+	for i := range t.AdditionalCIDRs {
+		block := clean("AdditionalCIDRs", &t.AdditionalCIDRs[i])
+		private := slices.IndexFunc(privateRanges, block.Overlaps)
+		if t.AdditionalCIDRs[i] == "" {
+			p.Add("AdditionalCIDRs", "an entry is empty", "remove it")
+		} else if j := slices.IndexFunc(blocks, block.Overlaps); j >= 0 {
+			p.Add("AdditionalCIDRs", fmt.Sprintf("%v overlaps %v", block, blocks[j]), "choose blocks that do not overlap")
+		} else if primary.IsValid() && private >= 0 && !privateRanges[private].Overlaps(primary) {
+			p.Add("AdditionalCIDRs", fmt.Sprintf("AWS does not add %v to a VPC in %v", block, primary),
+				"use the same private range as CIDR, or 100.64.0.0/10")
+		}
+		blocks = append(blocks, block)
+	}
+	if t.Shared {
+		return
+	}
+	require(p, "CIDR", t.CIDR != "", "set a block such as 10.0.0.0/16")
+	setDefault(&t.EnableDNSSupport, aws.Bool(true))
+	setDefault(&t.EnableDNSHostnames, aws.Bool(false))
+	if *t.EnableDNSHostnames && !*t.EnableDNSSupport {
+		p.Add("EnableDNSHostnames", "needs DNS support, which is off", "turn on EnableDNSSupport")
+	}
+}
+
+func (c ec2Client) listVPCs(ctx context.Context, q fi.Query) ([]fi.Resource[VPC], error) {
+	return ec2List(q, "vpc-id", vpcResource, func(filters []ec2types.Filter, token *string) ([]ec2types.Vpc, *string, error) {
+		out, err := awscall.Do(ctx, c.api.DescribeVpcs, &ec2.DescribeVpcsInput{Filters: filters, NextToken: token, MaxResults: aws.Int32(ec2PageSize)})
+		if err != nil {
+			return nil, nil, err
+		}
+		return out.Vpcs, out.NextToken, nil
+	})
+}
+
+func vpcResource(vpc ec2types.Vpc) fi.Resource[VPC] {
+	t := &VPC{CIDR: aws.ToString(vpc.CidrBlock)}
+	r := fi.Resource[VPC]{ID: aws.ToString(vpc.VpcId), State: t, Tags: fromEC2Tags(vpc.Tags)}
+	add := func(id, cidr *string, state *ec2types.VpcCidrBlockState, ipv6 bool) bool {
+		// Blocks that were removed stay listed for a while.
+		if state == nil || state.State != ec2types.VpcCidrBlockStateCodeAssociated && state.State != ec2types.VpcCidrBlockStateCodeAssociating {
+			return false
+		}
+		t.blocks = append(t.blocks, vpcBlock{aws.ToString(id), aws.ToString(cidr), ipv6, state.State == ec2types.VpcCidrBlockStateCodeAssociated})
+		return true
+	}
+	for _, a := range vpc.CidrBlockAssociationSet {
+		if aws.ToString(a.CidrBlock) != t.CIDR && add(a.AssociationId, a.CidrBlock, a.CidrBlockState, false) {
+			t.AdditionalCIDRs = append(t.AdditionalCIDRs, aws.ToString(a.CidrBlock))
+		}
+	}
+	for _, a := range vpc.Ipv6CidrBlockAssociationSet {
+		pool := aws.ToString(a.Ipv6Pool)
+		if (pool == "Amazon" || pool == "") && add(a.AssociationId, a.Ipv6CidrBlock, a.Ipv6CidrBlockState, true) && !t.AmazonIPv6 {
+			t.AmazonIPv6, r.Outputs = true, map[string]string{OutputIPv6CIDR: aws.ToString(a.Ipv6CidrBlock)}
+		}
+	}
+	if vpc.State == ec2types.VpcStatePending || slices.ContainsFunc(t.blocks, func(b vpcBlock) bool { return !b.ready }) {
+		r.Status = fi.StatusPending
+	}
+	return r
+}
+
+// getVPC returns the VPC, which is empty and pending if reads do not show it.
+func (c ec2Client) getVPC(ctx context.Context, id string) (fi.Resource[VPC], error) {
+	found, err := c.listVPCs(ctx, fi.Query{IDs: []string{id}})
+	if len(found) == 0 {
+		return fi.Resource[VPC]{State: &VPC{}, Status: fi.StatusPending}, err
+	}
+	return found[0], nil
+}
+
+func (c ec2Client) readDNSSupport(ctx context.Context, r fi.Resource[VPC]) error {
+	out, err := awscall.Do(ctx, c.api.DescribeVpcAttribute, &ec2.DescribeVpcAttributeInput{VpcId: &r.ID, Attribute: ec2types.VpcAttributeNameEnableDnsSupport})
+	if err == nil && out.EnableDnsSupport != nil {
+		r.State.EnableDNSSupport = out.EnableDnsSupport.Value
+	}
+	return err
+}
+
+func (c ec2Client) readDNSHostnames(ctx context.Context, r fi.Resource[VPC]) error {
+	out, err := awscall.Do(ctx, c.api.DescribeVpcAttribute, &ec2.DescribeVpcAttributeInput{VpcId: &r.ID, Attribute: ec2types.VpcAttributeNameEnableDnsHostnames})
+	if err == nil && out.EnableDnsHostnames != nil {
+		r.State.EnableDNSHostnames = out.EnableDnsHostnames.Value
+	}
+	return err
+}
+
+func (c ec2Client) createVPC(ctx context.Context, t *VPC, tags map[string]string) (r fi.Resource[VPC], err error) {
+	out, err := awscall.Once(ctx, c.api.CreateVpc, &ec2.CreateVpcInput{
+		CidrBlock:                   &t.CIDR,
+		AmazonProvidedIpv6CidrBlock: optional(t.AmazonIPv6),
+		TagSpecifications:           tagSpec(ec2types.ResourceTypeVpc, tags),
+	})
+	if err == nil && out.Vpc != nil {
+		r.ID = aws.ToString(out.Vpc.VpcId)
+	}
+	return r, err
+}
+
+func (c ec2Client) setDNSSupport(ctx context.Context, ch *fi.Change[VPC]) error {
+	_, err := awscall.Do(ctx, c.api.ModifyVpcAttribute, &ec2.ModifyVpcAttributeInput{
+		VpcId: &ch.ID, EnableDnsSupport: &ec2types.AttributeBooleanValue{Value: ch.Desired.EnableDNSSupport},
+	})
+	return err
+}
+
+func (c ec2Client) setDNSHostnames(ctx context.Context, ch *fi.Change[VPC]) error {
+	_, err := awscall.Do(ctx, c.api.ModifyVpcAttribute, &ec2.ModifyVpcAttributeInput{
+		VpcId: &ch.ID, EnableDnsHostnames: &ec2types.AttributeBooleanValue{Value: ch.Desired.EnableDNSHostnames},
+	})
+	return err
+}
+
+// addVPCBlocks adds the missing blocks. Surplus ones go later, after their subnets, unless they are in the way.
+func (c ec2Client) addVPCBlocks(ctx context.Context, ch *fi.Change[VPC]) error {
+	for _, cidr := range without(ch.Desired.AdditionalCIDRs, ch.Actual.AdditionalCIDRs) {
+		if err := c.dropVPCBlocks(ctx, ch, func(b vpcBlock) bool { return prefix(b.cidr).Overlaps(prefix(cidr)) }); err != nil {
+			return err
+		}
+		in := &ec2.AssociateVpcCidrBlockInput{VpcId: &ch.ID, CidrBlock: &cidr}
+		has := func(t *VPC) bool { return slices.Contains(t.AdditionalCIDRs, cidr) }
+		err := c.addVPCBlock(ctx, cidr, in, has)
+		if flow.HasCode(err, "CidrLimitExceeded") && len(without(ch.Actual.AdditionalCIDRs, ch.Desired.AdditionalCIDRs)) > 0 {
+			if err = c.dropVPCBlocks(ctx, ch, func(b vpcBlock) bool { return !b.ipv6 }); err == nil {
+				err = c.addVPCBlock(ctx, cidr, in, has)
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if ch.Desired.AmazonIPv6 && !ch.Actual.AmazonIPv6 {
+		in := &ec2.AssociateVpcCidrBlockInput{VpcId: &ch.ID, AmazonProvidedIpv6CidrBlock: aws.Bool(true)}
+		return c.addVPCBlock(ctx, "an IPv6 block", in, func(t *VPC) bool { return t.AmazonIPv6 })
+	}
+	return nil
+}
+
+// addVPCBlock returns once subnets can be made in the block.
+func (c ec2Client) addVPCBlock(ctx context.Context, block string, in *ec2.AssociateVpcCidrBlockInput, has func(*VPC) bool) error {
+	var vpc fi.Resource[VPC]
+	what := fmt.Sprintf("%s to be associated with %s", block, *in.VpcId)
+	err := sendUntilSeen(ctx, what, func() error {
+		_, err := awscall.Once(ctx, c.api.AssociateVpcCidrBlock, in)
+		return err
+	}, func(ctx context.Context) (_ bool, err error) {
+		vpc, err = c.getVPC(ctx, *in.VpcId)
+		return has(vpc.State), err
+	})
+	if err != nil || vpc.Status == fi.StatusReady {
+		return err
+	}
+	return fi.Wait(ctx, what, 0, func(ctx context.Context) (bool, error) {
+		vpc, err := c.getVPC(ctx, *in.VpcId)
+		return vpc.Status == fi.StatusReady, err
+	})
+}
+
+func (c ec2Client) removeVPCBlocks(ctx context.Context, ch *fi.Change[VPC]) error {
+	return c.dropVPCBlocks(ctx, ch, func(vpcBlock) bool { return true })
+}
+
+// dropVPCBlocks removes those of the surplus blocks that pick selects.
+func (c ec2Client) dropVPCBlocks(ctx context.Context, ch *fi.Change[VPC], pick func(vpcBlock) bool) error {
+	for _, b := range slices.Clone(ch.Actual.blocks) {
+		if b.ipv6 && ch.Desired.AmazonIPv6 || slices.Contains(ch.Desired.AdditionalCIDRs, b.cidr) || !pick(b) {
+			continue
+		}
+		if err := awscall.Write(ctx, c.api.DisassociateVpcCidrBlock, &ec2.DisassociateVpcCidrBlockInput{AssociationId: &b.association}); err != nil {
+			return fmt.Errorf("removing %s: %w", b.cidr, err)
+		}
+		ch.Actual.blocks = without(ch.Actual.blocks, []vpcBlock{b})
+	}
+	return nil
+}
