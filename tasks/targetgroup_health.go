@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -17,6 +18,8 @@ import (
 )
 
 const trafficPort = "traffic-port"
+
+var spacedSeparator = regexp.MustCompile(`\s*([,-])\s*`)
 
 // prepareHealthCheck cleans the health check and, if the kind of group is known, completes it.
 func prepareHealthCheck(t *TargetGroup, p *fi.Problems, known bool) {
@@ -36,7 +39,7 @@ func prepareHealthCheck(t *TargetGroup, p *fi.Problems, known bool) {
 		p.Add("HealthCheckPath", fmt.Sprintf("%.60q is not a valid path", path),
 			"start it with / and use up to 1024 ASCII characters without spaces")
 	}
-	t.Matcher = strings.Join(strings.Fields(strings.NewReplacer(", ", ",", " ,", ",", " - ", "-").Replace(t.Matcher)), " ")
+	t.Matcher = spacedSeparator.ReplaceAllString(strings.TrimSpace(t.Matcher), "$1")
 	if known {
 		completeHealthCheck(t, p)
 		completeTiming(t, p)
