@@ -1,6 +1,6 @@
 module github.com/trueup/trueup
 
-go 1.25.0
+go 1.26.0
 
 require (
 	github.com/aws/aws-sdk-go-v2 v1.51.1
@@ -8,6 +8,8 @@ require (
 	github.com/aws/aws-sdk-go-v2/service/ec2 v1.356.1
 	github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2 v1.65.2
 	github.com/aws/smithy-go v1.31.2
+	github.com/jmespath/go-jmespath v0.4.0
+	go.yaml.in/yaml/v3 v3.0.6
 	k8s.io/klog/v2 v2.140.0
 )
 
@@ -24,4 +26,5 @@ require (
 	github.com/aws/aws-sdk-go-v2/service/ssooidc v1.46.2 // indirect
 	github.com/aws/aws-sdk-go-v2/service/sts v1.57.2 // indirect
 	github.com/go-logr/logr v1.4.1 // indirect
+	golang.org/x/time v0.16.0 // indirect
 )
