@@ -1,8 +1,6 @@
 package cloudmock
 
 import (
-	"slices"
-
 	"github.com/trueup/trueup/cloudmock/internal/core"
 )
 
@@ -18,15 +16,17 @@ type Call struct {
 	// Input is a copy of the SDK's input as AWS would have received it, such as
 	// an *ec2.CreateVpcInput.
 	Input any
-	// Err is the refusal as a smithy.APIError, or nil.
+	// Err is the refusal as a smithy.APIError, a *net.OpError if the reply was
+	// lost, or nil.
 	Err error
 }
 
 // Calls returns the calls since [New] or [Cloud.ResetCalls], in the order in
-// which they were answered.
+// which they were answered, refused and lost ones among them. Only the latest
+// 100,000 are kept, and fewer if they would take more than about 128 MiB.
 func (c *Cloud) Calls() []Call {
 	c.mu.Lock()
-	calls := slices.Clone(c.calls)
+	calls := core.Map(c.calls.entries, func(e loggedCall) Call { return e.Call })
 	c.mu.Unlock()
 	for i := range calls {
 		calls[i].Input = core.Copy(calls[i].Input)
@@ -38,7 +38,7 @@ func (c *Cloud) Calls() []Call {
 func (c *Cloud) ResetCalls() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.calls = nil
+	c.calls = callLog{}
 }
 
 func (c *Cloud) record(req request, err error) {
@@ -49,7 +49,36 @@ func (c *Cloud) record(req request, err error) {
 		Input:     req.input,
 		Err:       sdkError(req.api, err),
 	}
+	size := len(req.operation) + core.Size(req.input)
+	if err != nil {
+		size += len(err.Error())
+	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.calls = append(c.calls, call)
+	c.calls.add(loggedCall{call, size})
+}
+
+const (
+	maxLoggedCalls = 100_000
+	maxLoggedBytes = 128 << 20
+)
+
+// callLog holds the latest calls, oldest first.
+type callLog struct {
+	entries []loggedCall
+	size    int
+}
+
+type loggedCall struct {
+	Call
+	size int
+}
+
+func (l *callLog) add(call loggedCall) {
+	l.entries, l.size = append(l.entries, call), l.size+call.size
+	for len(l.entries) > maxLoggedCalls || l.size > maxLoggedBytes {
+		l.size -= l.entries[0].size
+		l.entries[0] = loggedCall{}
+		l.entries = l.entries[1:]
+	}
 }

@@ -2,32 +2,27 @@ package cloudmock
 
 import (
 	"cmp"
+	"net/http"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/trueup/trueup/cloudmock/internal/core"
 )
 
-// Options configure a [Cloud]. The zero value works.
-type Options struct {
-	// Region is the region of [Cloud.Config]. The default is us-east-1. A client
-	// that is set to another region sees separate resources.
-	Region string
-	// AccountID is the account of [Cloud.Config]. The default is 123456789012.
-	AccountID string
-	// Seed decides the IDs and ARNs: the same seed and calls give the same ones.
-	Seed int64
-}
-
 // Cloud is an in-memory AWS. It is safe for concurrent use, starts no goroutine
 // and needs no closing.
 type Cloud struct {
-	options  Options
-	requests atomic.Uint64
+	options   Options
+	settings  core.Settings
+	invalid   error // the refusal of every call, if the options are bad
+	requests  atomic.Uint64
+	suspended atomic.Int64
 
 	mu      sync.Mutex
-	regions map[scope]*core.Region
-	calls   []Call
+	regions map[scope]*region
+	calls   callLog
+	faults  []armedFault
 
 	interceptors []*interceptor // replaced, never changed in place
 }
@@ -37,18 +32,35 @@ type scope struct {
 	account, region string
 }
 
-// New returns an empty cloud.
+// region is the resources of one scope, seen with and without faults.
+type region struct {
+	faulty, calm *core.Region
+	tokens       tokens
+}
+
+// New returns an empty cloud. If [Options.Validate] fails, so does every call.
 func New(options Options) *Cloud {
 	options.Region = cmp.Or(options.Region, "us-east-1")
 	options.AccountID = cmp.Or(options.AccountID, "123456789012")
-	return &Cloud{options: options, regions: map[scope]*core.Region{}}
+	c := &Cloud{options: options, regions: map[scope]*region{}, faults: arm(options.Faults, options.Seed)}
+	c.settings = core.Settings{
+		Seed: options.Seed, Settle: options.Settle, Lag: options.ReadLag,
+		PageSize: options.PageSize, EmptyPages: options.EmptyPages, Quotas: options.Quotas.inForce(),
+	}
+	if err := options.Validate(); err != nil {
+		c.invalid = &core.Error{Code: "InvalidMockOptions", Message: "cloudmock.Options: " + err.Error(), Status: http.StatusNotImplemented}
+	}
+	return c
 }
 
-func (c *Cloud) region(s scope) *core.Region {
+func (c *Cloud) region(s scope) *region {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.regions[s] == nil {
-		c.regions[s] = core.NewRegion(s.account, s.region, core.Settings{Seed: c.options.Seed})
+		faulty := core.NewRegion(s.account, s.region, c.settings)
+		calm := *faulty
+		calm.Lag, calm.PageSize, calm.EmptyPages = 0, 0, false
+		c.regions[s] = &region{faulty: faulty, calm: &calm, tokens: tokens{fullAt: map[bucket]time.Time{}}}
 	}
 	return c.regions[s]
 }

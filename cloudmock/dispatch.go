@@ -3,6 +3,7 @@ package cloudmock
 import (
 	"context"
 	"fmt"
+	"time"
 
 	"github.com/trueup/trueup/cloudmock/internal/core"
 )
@@ -23,18 +24,51 @@ func (c *Cloud) dispatch(ctx context.Context, req request) (any, error) {
 		return nil, err
 	}
 	return c.intercepted(ctx, req, func() (any, error) {
-		output, err := c.answer(ctx, req)
+		calm := c.suspended.Load() > 0
+		if !calm && c.options.Latency > 0 {
+			if err := sleep(ctx, c.options.Latency); err != nil {
+				return nil, err
+			}
+		}
+		output, err := c.answer(ctx, req, calm)
 		c.record(req, err)
 		return output, err
 	})
 }
 
-func (c *Cloud) answer(ctx context.Context, req request) (any, error) {
+func sleep(ctx context.Context, d time.Duration) error {
+	select {
+	case <-time.After(d):
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func (c *Cloud) answer(ctx context.Context, req request, calm bool) (any, error) {
+	if c.invalid != nil {
+		return nil, c.invalid
+	}
 	op := req.api.Operations[req.operation]
 	if op == nil {
 		return nil, core.NotModelled("the operation %s of %s", req.operation, req.api.Name)
 	}
-	return op.Run(ctx, c.region(req.scope), req.input)
+	r := c.region(req.scope)
+	if calm {
+		return op.Run(ctx, r.calm, req.input)
+	}
+	if c.options.Throttle && !r.tokens.take(bucketsOf(req)) {
+		return nil, throttled(req.api)
+	}
+	fault := c.strike(req)
+	if fault.Code != "" {
+		return nil, fault.refusal(req)
+	}
+	output, err := op.Run(ctx, r.faulty, req.input)
+	if fault.LoseReply {
+		return nil, errLostReply
+	}
+	return output, err
 }
 
 func (c *Cloud) newRequestID() string {

@@ -26,6 +26,12 @@ type Settings struct {
 	Settle time.Duration
 	// Lag is how far reads are behind writes.
 	Lag time.Duration
+	// PageSize, unless 0, is the most items in any page.
+	PageSize int
+	// EmptyPages makes some pages empty although they carry a token.
+	EmptyPages bool
+	// Quotas are for [CheckQuota].
+	Quotas Quotas
 }
 
 // Region is all that one account has in one region. Its services share one DB,

@@ -21,7 +21,7 @@ type query struct {
 
 // describe returns one page of the resources that q selects, and the next token.
 func (k *kind[T]) describe(s Service, q query) ([]T, *string, error) {
-	after, err := s.checkPaging(k.prefix, q, k.maxResults)
+	from, err := s.checkPaging(k.prefix, q, k.maxResults)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -37,29 +37,30 @@ func (k *kind[T]) describe(s Service, q query) ([]T, *string, error) {
 			return nil, nil, err
 		}
 	}
-	selected := core.Where(k.candidates(s, q, after), matches)
-	page, token := core.Page(s.Region, k.prefix, selected, int(aws.ToInt32(q.maxResults)))
+	selected := core.Where(k.candidates(s, q, from.After), matches)
+	page, token := core.Page(s.Region, k.prefix, from, selected, int(aws.ToInt32(q.maxResults)))
 	return page, token, nil
 }
 
-// checkPaging returns the position after which the page starts.
+// checkPaging returns where the page starts.
 // Source: cases vpc-describe-max-results-too-small and vpc-describe-ids-with-max-results;
 // EC2 API reference, "Error codes".
-func (s Service) checkPaging(listing string, q query, most int32) (store.Position, error) {
+func (s Service) checkPaging(listing string, q query, most int32) (core.Cursor, error) {
 	switch size := q.maxResults; {
 	case size == nil:
 	case *size < 5:
-		return 0, invalidValue("Value ( %d ) for parameter maxResults is invalid. Expecting a value greater than 5.", *size)
+		return core.Cursor{}, invalidValue("Value ( %d ) for parameter maxResults is invalid. Expecting a value greater than 5.", *size)
 	case *size > most:
-		return 0, invalidValue("Value ( %d ) for parameter maxResults is invalid. Expecting a value less than %d.", *size, most)
+		return core.Cursor{}, invalidValue("Value ( %d ) for parameter maxResults is invalid. Expecting a value less than %d.", *size, most)
 	case len(q.ids) > 0:
-		return 0, invalidCombination("The parameter %sSet cannot be used with the parameter maxResults", listing)
+		return core.Cursor{}, invalidCombination("The parameter %sSet cannot be used with the parameter maxResults", listing)
 	}
-	after, ok := s.Resume(listing, q.nextToken)
+	from, ok := s.Resume(listing, q.nextToken)
 	if !ok {
-		return 0, core.Errorf("InvalidPaginationToken", "The specified pagination token is not valid or is expired.")
+		return core.Cursor{}, core.Errorf("InvalidPaginationToken", "The specified pagination token is not valid or is expired.")
 	}
-	return after, nil
+	from.Filled = from.Filled || len(q.ids) > 0
+	return from, nil
 }
 
 // field returns what a filter looks at, or nil if there is no such filter.

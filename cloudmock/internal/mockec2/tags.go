@@ -163,7 +163,7 @@ func tagsOnCreate(resourceType types.ResourceType, specifications []types.TagSpe
 // DescribeTags lists a row for each tag of each resource.
 // Source: case tags-describe-across-types; SDK, DescribeTagsInput.
 func (s Service) DescribeTags(_ context.Context, in *ec2.DescribeTagsInput, _ ...func(*ec2.Options)) (*ec2.DescribeTagsOutput, error) {
-	after, err := s.checkPaging("tag", query{maxResults: in.MaxResults, nextToken: in.NextToken}, 1000)
+	from, err := s.checkPaging("tag", query{maxResults: in.MaxResults, nextToken: in.NextToken}, 1000)
 	if err != nil {
 		return nil, err
 	}
@@ -171,8 +171,8 @@ func (s Service) DescribeTags(_ context.Context, in *ec2.DescribeTagsInput, _ ..
 	if err != nil {
 		return nil, err
 	}
-	rows := core.Where(s.tagRows(in.Filters, after), matches)
-	page, token := core.Page(s.Region, "tag", rows, int(aws.ToInt32(in.MaxResults)))
+	rows := core.Where(s.tagRows(in.Filters, from.After), matches)
+	page, token := core.Page(s.Region, "tag", from, rows, int(aws.ToInt32(in.MaxResults)))
 	return &ec2.DescribeTagsOutput{Tags: page, NextToken: token}, nil
 }
 

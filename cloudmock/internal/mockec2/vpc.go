@@ -88,6 +88,10 @@ func (s Service) CreateVpc(_ context.Context, in *ec2.CreateVpcInput, _ ...func(
 	if err != nil {
 		return nil, err
 	}
+	// Source: EC2 API reference, "Error codes".
+	if err := core.CheckQuota(s.Quotas.VPCs, vpcs.table.Len(s.DB)+1, "VpcLimitExceeded", "The maximum number of VPCs has been reached."); err != nil {
+		return nil, err
+	}
 	if err := vpcs.create(s, v, in.TagSpecifications); err != nil {
 		return nil, err
 	}

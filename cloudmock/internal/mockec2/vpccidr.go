@@ -21,8 +21,6 @@ func init() {
 }
 
 const (
-	// Of each family. Source: case vpc-cidr-quota-of-five; VPC User Guide, "Amazon VPC quotas".
-	maxBlocks = 5
 	// Source: case vpc-cidr-disassociated-stays-listed.
 	removedBlockListedFor = time.Hour
 	amazonPool            = "Amazon"
@@ -186,10 +184,11 @@ func (s Service) checkFits(v vpc, prefix netip.Prefix) error {
 		return core.Errorf("InvalidVpc.Range", "The CIDR '%s' is restricted. Use a CIDR from the same private address "+
 			"range as the current VPC CIDR, or use a publicly-routable CIDR.", prefix)
 	}
-	if len(held) >= maxBlocks {
-		return core.Errorf("CidrLimitExceeded", "This network %s has met its maximum number of allowed CIDRs: %d", v.id, maxBlocks)
+	quota := s.Quotas.IPv4BlocksPerVPC
+	if familyOf(prefix) == ipv6 {
+		quota = s.Quotas.IPv6BlocksPerVPC
 	}
-	return nil
+	return core.CheckQuota(quota, len(held)+1, "CidrLimitExceeded", "This network %s has met its maximum number of allowed CIDRs: %d", v.id, quota)
 }
 
 // DisassociateVpcCidrBlock removes a block from its VPC.

@@ -76,11 +76,12 @@ func (k kind[T]) delete(s Service, arn string) {
 // maxPageSize is also the size of a page that names none. Source: SDK, DescribeTargetGroupsInput.
 const maxPageSize = 400
 
-// resume returns the position after which a page starts.
-func (n naming) resume(s Service, marker *string) (store.Position, error) {
-	after, ok := s.Resume(n.arnType, marker)
+// resume returns where a page starts. Named is true if the call names its resources.
+func (n naming) resume(s Service, marker *string, named bool) (core.Cursor, error) {
+	from, ok := s.Resume(n.arnType, marker)
 	if !ok {
-		return 0, invalid("The marker '%s' is not valid", *marker)
+		return from, invalid("The marker '%s' is not valid", *marker)
 	}
-	return after, nil
+	from.Filled = from.Filled || named
+	return from, nil
 }

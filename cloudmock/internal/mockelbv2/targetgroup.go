@@ -85,9 +85,15 @@ func (s Service) CreateTargetGroup(_ context.Context, in *elbv2.CreateTargetGrou
 	} else {
 		resource := "targetgroup/" + *in.Name + "/"
 		g.TargetGroupArn = aws.String(s.arn(resource + s.NewID(resource, 16)))
-		err = targetGroups.create(s, *g.TargetGroupArn, g, in.Tags)
+		err = cmp.Or(targetGroups.create(s, *g.TargetGroupArn, g, in.Tags), s.checkTargetGroupQuota())
 	}
 	return &elbv2.CreateTargetGroupOutput{TargetGroups: []types.TargetGroup{g.TargetGroup}}, err
+}
+
+// Source: SDK, TooManyTargetGroupsException.
+func (s Service) checkTargetGroupQuota() error {
+	return core.CheckQuota(s.Quotas.TargetGroups, targetGroups.table.Len(s.DB),
+		"TooManyTargetGroups", "The maximum number of target groups has been reached")
 }
 
 // newTargetGroup returns the group that a call describes, with its defaults.
@@ -211,15 +217,15 @@ func checkOptions(g targetGroup) error {
 func (s Service) DescribeTargetGroups(_ context.Context, in *elbv2.DescribeTargetGroupsInput, _ ...func(*elbv2.Options)) (*elbv2.DescribeTargetGroupsOutput, error) {
 	var c constraints
 	c.between("pageSize", in.PageSize, 1, maxPageSize)
-	after, err := targetGroups.resume(s, in.Marker)
+	from, err := targetGroups.resume(s, in.Marker, len(in.Names)+len(in.TargetGroupArns) > 0)
 	if err := cmp.Or(c.err(), err); err != nil {
 		return nil, err
 	}
-	selected, err := s.selectTargetGroups(in, after)
+	selected, err := s.selectTargetGroups(in, from.After)
 	if err != nil {
 		return nil, err
 	}
-	page, marker := core.Page(s.Region, targetGroups.arnType, selected, int(cmp.Or(aws.ToInt32(in.PageSize), maxPageSize)))
+	page, marker := core.Page(s.Region, targetGroups.arnType, from, selected, int(cmp.Or(aws.ToInt32(in.PageSize), maxPageSize)))
 	return &elbv2.DescribeTargetGroupsOutput{TargetGroups: core.Map(page, s.targetGroupReply), NextMarker: marker}, nil
 }
 

@@ -18,6 +18,7 @@ func NewTable[T any]() *Table[T] { return &Table[T]{} }
 // rows is what one DB holds of one table.
 type rows[T any] struct {
 	byID    map[string]*row[T]
+	live    int // rows whose newest version is a value
 	ordered rowSet[T]
 	indexed map[indexKey[T]]*rowSet[T]
 }
@@ -63,6 +64,9 @@ func (t *Table[T]) Get(db *DB, id string) (value T, ok bool) {
 	return value, false
 }
 
+// Len returns the number of values at present, even inside a view of the past.
+func (t *Table[T]) Len(db *DB) int { return t.in(db).live }
+
 // After lists the values that were created after a position, oldest first.
 // Position 0 lists all.
 func (t *Table[T]) After(db *DB, after Position) iter.Seq2[Position, T] {
@@ -98,7 +102,13 @@ func (t *Table[T]) write(db *DB, id string, value *T) {
 		panic("store: write inside a view")
 	}
 	rs := t.in(db)
-	r := rs.byID[id]
+	r, live := rs.byID[id], rs.live
+	if r.visible(db) != nil {
+		rs.live--
+	}
+	if value != nil {
+		rs.live++
+	}
 	if r == nil {
 		db.last++
 		r = &row[T]{id: id, position: db.last}
@@ -111,7 +121,10 @@ func (t *Table[T]) write(db *DB, id string, value *T) {
 	for key := range t.keys(value) {
 		rs.hold(key, r)
 	}
-	db.undo = append(db.undo, func() { t.drop(rs, r, len(r.versions)-1) })
+	db.undo = append(db.undo, func() {
+		t.drop(rs, r, len(r.versions)-1)
+		rs.live = live
+	})
 }
 
 // drop forgets one version of a row, and the row when no value is left in it.

@@ -1,0 +1,167 @@
+package cloudmock
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"net"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"syscall"
+
+	"github.com/trueup/trueup/cloudmock/internal/core"
+	"github.com/trueup/trueup/cloudmock/internal/mockec2"
+	"github.com/trueup/trueup/cloudmock/internal/mockelbv2"
+)
+
+// A Fault makes chosen calls fail. Set either Code or LoseReply. Each of the SDK's
+// retries is a call of its own, and a call that the token buckets refuse is not counted.
+type Fault struct {
+	// Operation is a modelled operation, such as "CreateVpc", or "*" for all. The
+	// prefix "ec2:" or "elbv2:" narrows either to one service.
+	Operation string
+	// Code refuses the call with this error code, and nothing changes. "AccessDenied"
+	// and "Throttling" become each service's own code. The HTTP status is 400, unless
+	// AWS has another for the code, as for InternalError and ServiceUnavailable.
+	Code string
+	// LoseReply lets a write take effect and then fails the connection, so that the
+	// SDK's default retryer sends the write again. Reads do not match.
+	LoseReply bool
+	// Skip is how many matching calls pass before the fault begins.
+	Skip int
+	// Times is how many calls fail before the fault ends. With zero it never does.
+	Times int
+	// Rate is the chance, up to 1, that a matching call fails. With zero each does.
+	Rate float64
+}
+
+var (
+	faultable = []*core.API{mockec2.API, mockelbv2.API}
+	errorCode = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9._]*$`)
+
+	errLostReply error = &net.OpError{Op: "read", Net: "tcp", Err: syscall.ECONNRESET}
+)
+
+// target returns the service, or "" for any, and the operation.
+func (f Fault) target() (service, operation string) {
+	if service, operation, ok := strings.Cut(f.Operation, ":"); ok {
+		return service, operation
+	}
+	return "", f.Operation
+}
+
+func (f Fault) matches(api *core.API, name string) bool {
+	service, operation := f.target()
+	return (service == "" || service == api.Name) && (operation == "*" || operation == name) &&
+		(!f.LoseReply || core.IsWrite(name))
+}
+
+// problems may hold nils.
+func (f Fault) problems() []error {
+	errs := []error{f.checkOperation(), notNegative("Skip", f.Skip), notNegative("Times", f.Times)}
+	if (f.Code != "") == f.LoseReply {
+		errs = append(errs, errors.New("set exactly one of Code and LoseReply"))
+	}
+	if f.Code != "" && !errorCode.MatchString(f.Code) {
+		errs = append(errs, fmt.Errorf("the Code %q is no error code; write one such as AccessDenied", f.Code))
+	}
+	if valid := f.Rate >= 0 && f.Rate <= 1; !valid {
+		errs = append(errs, fmt.Errorf("the Rate is %v; make it from 0 to 1", f.Rate))
+	}
+	return errs
+}
+
+func (f Fault) checkOperation() error {
+	_, operation := f.target()
+	var known []string
+	for _, api := range faultable {
+		for name := range api.Operations {
+			if f.matches(api, name) {
+				return nil
+			}
+			known = append(known, api.Name+":"+name)
+		}
+	}
+	if f.LoseReply && !core.IsWrite(operation) {
+		return fmt.Errorf("the Operation %q is a read; LoseReply needs a write", f.Operation)
+	}
+	slices.Sort(known)
+	return fmt.Errorf(`the Operation %q is not modelled; use "*" or one of %s`, f.Operation, strings.Join(known, ", "))
+}
+
+// refusal returns the error for the fault's Code.
+// Source: the "Error codes" and "Common errors" pages of the two API references.
+func (f Fault) refusal(req request) error {
+	refusal := &core.Error{Code: f.Code, Message: "cloudmock was told to refuse " + req.operation, Status: http.StatusBadRequest}
+	switch f.Code {
+	case "AccessDenied":
+		return accessDenied(req)
+	case "Throttling":
+		return throttled(req.api)
+	case "UnauthorizedOperation":
+		refusal.Status = http.StatusForbidden
+	case "AuthFailure":
+		refusal.Status = http.StatusUnauthorized
+	case "InternalError", "InternalFailure":
+		refusal.Status = http.StatusInternalServerError
+	case "ServiceUnavailable", "Unavailable", "RequestLimitExceeded":
+		refusal.Status = http.StatusServiceUnavailable
+	}
+	return refusal
+}
+
+func accessDenied(req request) error {
+	code, lead, service := "AccessDenied", "", "elasticloadbalancing"
+	if req.api == mockec2.API {
+		code, lead, service = "UnauthorizedOperation", "You are not authorized to perform this operation. ", "ec2"
+	}
+	return &core.Error{Code: code, Status: http.StatusForbidden, Message: fmt.Sprintf(
+		"%sUser: arn:aws:iam::%s:user/cloudmock is not authorized to perform: %s:%s", lead, req.account, service, req.operation)}
+}
+
+// armedFault is a fault and how far it has got.
+type armedFault struct {
+	Fault
+	chance       *rand.Rand
+	seen, struck int
+}
+
+func arm(faults []Fault, seed int64) []armedFault {
+	armed := make([]armedFault, len(faults))
+	for i, f := range faults {
+		armed[i] = armedFault{Fault: f, chance: rand.New(rand.NewPCG(uint64(seed), uint64(i)))}
+	}
+	return armed
+}
+
+// strike counts a call against every fault, and returns the one that strikes it or the zero Fault.
+func (c *Cloud) strike(req request) (fault Fault) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for i := range c.faults {
+		f := &c.faults[i]
+		if !f.matches(req.api, req.operation) {
+			continue
+		}
+		f.seen++
+		active := f.seen > f.Skip && (f.Times == 0 || f.struck < f.Times)
+		if active && fault == (Fault{}) && f.chance.Float64() < cmp.Or(f.Rate, 1) {
+			f.struck++
+			fault = f.Fault
+		}
+	}
+	return fault
+}
+
+// SuspendFaults lets a test set up or inspect the cloud in peace. Until resume is
+// called, all clients' calls see the present in full pages, without latency, and
+// count against no token bucket and no [Fault]. Quotas, Settle and interceptors
+// still apply.
+func (c *Cloud) SuspendFaults() (resume func()) {
+	c.suspended.Add(1)
+	return sync.OnceFunc(func() { c.suspended.Add(-1) })
+}

@@ -1,0 +1,69 @@
+package cloudmock
+
+import (
+	"errors"
+	"fmt"
+	"time"
+)
+
+// Options configure a [Cloud]. The zero value works, and has every fault off.
+type Options struct {
+	// Region is the region of [Cloud.Config]. The default is us-east-1. A client
+	// that is set to another region sees separate resources.
+	Region string
+	// AccountID is the account of [Cloud.Config]. The default is 123456789012.
+	AccountID string
+	// Seed decides the IDs, the ARNs and all that is left to chance: the same seed
+	// and calls give the same answers.
+	Seed int64
+
+	// Latency is added to every call, before the cloud acts on it.
+	Latency time.Duration
+	// ReadLag makes reads show the state of this long ago. Writes are checked
+	// against the present.
+	ReadLag time.Duration
+	// Settle is how long a passing state lasts, such as pending or disassociating.
+	Settle time.Duration
+	// Throttle turns on AWS's documented token buckets, for each account and region.
+	// EC2 refuses with RequestLimitExceeded and ELBv2 with Throttling.
+	Throttle bool
+	// PageSize is the most items in any page, even if more or all were asked for.
+	PageSize int
+	// EmptyPages makes the first page of each listing, and some later ones, empty
+	// although they carry a token. A call that names its resources is spared.
+	EmptyPages bool
+	// Quotas limit what an account can hold. With nil there are no account-wide
+	// quotas, and those on a single resource are at AWS's defaults.
+	Quotas *Quotas
+	// Faults make chosen calls fail. If several would strike a call, the first does.
+	Faults []Fault
+}
+
+// AWSLimits returns options with AWS's documented limits: its token buckets and
+// its default quotas.
+func AWSLimits() Options { return Options{Throttle: true, Quotas: DefaultQuotas()} }
+
+// Validate reports all that is wrong with the options. A cloud that is made from
+// such options refuses every call with the code InvalidMockOptions and this text.
+func (o Options) Validate() error {
+	errs := []error{
+		notNegative("Latency", o.Latency), notNegative("ReadLag", o.ReadLag),
+		notNegative("Settle", o.Settle), notNegative("PageSize", o.PageSize),
+		o.Quotas.validate(),
+	}
+	for i, f := range o.Faults {
+		for _, err := range f.problems() {
+			if err != nil {
+				errs = append(errs, fmt.Errorf("Faults[%d]: %w", i, err))
+			}
+		}
+	}
+	return errors.Join(errs...)
+}
+
+func notNegative[T int | time.Duration](field string, value T) error {
+	if value < 0 {
+		return fmt.Errorf("%s is %v; make it zero or more", field, value)
+	}
+	return nil
+}
