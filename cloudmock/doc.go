@@ -30,8 +30,34 @@
 // # Nothing is shared, nothing waits
 //
 // Inputs and replies are copied, so a caller may change either. Each call is
-// atomic, and the next one sees its effect. The mock starts no goroutine and reads
-// only the time package's clock, so it works inside testing/synctest.
+// atomic, and with the zero [Options] the next one sees its effect. The mock starts
+// no goroutine and reads only the time package's clock, so it works inside
+// testing/synctest.
+//
+// # A bad day
+//
+// [Options] turn on what AWS does under load: latency, reads that lag behind writes,
+// slow states, token buckets, short and empty pages, and quotas. [AWSLimits] has
+// the documented buckets and quotas together. A [Fault] refuses chosen calls, or
+// loses their replies:
+//
+//	options := cloudmock.AWSLimits()
+//	options.Quotas.VPCs = 20
+//	options.ReadLag = 30 * time.Second
+//	options.Faults = []cloudmock.Fault{
+//		{Operation: "CreateVpc", LoseReply: true, Times: 1},
+//		{Operation: "elbv2:AddTags", Code: "AccessDenied"},
+//	}
+//	mock := cloudmock.New(options)
+//
+// A call waits out the latency, takes its tokens, meets the faults, and is then
+// answered. Chance follows [Options.Seed], so the same calls at the same times fail
+// in the same way. Inside testing/synctest the waiting costs nothing. Bad options,
+// such as a misspelt operation, make every call fail with a message that names them.
+//
+// [Cloud.SuspendFaults] lets a test seed or inspect such a cloud in peace. For a
+// fault that depends on a call's input, or to act between two calls, put a function
+// of your own around each with [Cloud.Intercept].
 //
 // # Known differences from AWS
 //
@@ -40,10 +66,12 @@
 // against an AWS account. Match on codes: where the evidence gives no message, the
 // mock has its own.
 //
-//   - An account starts empty, without a default VPC, and has no account-wide quotas.
+//   - An account starts empty, without a default VPC.
 //   - Listings are in order of creation. AWS promises no order.
-//   - A passing state, such as pending or associating, shows only in the reply
-//     to the call that started it.
+//   - A passing state, such as pending or associating, lasts for [Options.Settle].
+//     Without that, it shows only in the reply to the call that started it.
+//   - Every read lags by the same time. On AWS a later read can show an earlier state,
+//     and a write too can miss a resource that was just made.
 //   - A dry run that would have failed returns that failure. AWS checks less in one.
 //   - Credentials and permissions are not checked.
 //   - The evidence is unclear on these, and the mock accepts them: changing the

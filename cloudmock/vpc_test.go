@@ -142,6 +142,8 @@ func TestVpcFilters(t *testing.T) {
 		{[]types.Filter{filter("tag:Name", "a*")}, []string{star, plain}},
 		{[]types.Filter{filter("tag:Name", `a\*`)}, []string{star}},
 		{[]types.Filter{filter("tag:Name", "a?b")}, []string{plain}},
+		{[]types.Filter{filter("tag:Name", "a.b?")}, []string{plain}},
+		{[]types.Filter{filter("tag:Name", "?")}, nil},
 		{[]types.Filter{filter("tag:Name", "a.b")}, []string{plain}},
 		{[]types.Filter{filter("tag:Name", "a", "A.B")}, nil},
 		{[]types.Filter{filter("tag:Name")}, nil},

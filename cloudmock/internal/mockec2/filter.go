@@ -89,7 +89,8 @@ func anyPattern(patterns []string) func(string) bool {
 }
 
 // Source: cases vpc-filter-wildcards and vpc-filter-escaped-wildcard; EC2 User Guide,
-// "Filtering considerations", by which ? also matches no character.
+// "Filtering considerations", by which ? matches zero or one character. The API reference
+// of 2010 said exactly one.
 func wildcardExpression(pattern string) string {
 	var expression strings.Builder
 	for runes := []rune(pattern); len(runes) > 0; runes = runes[1:] {

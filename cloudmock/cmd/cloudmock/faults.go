@@ -1,0 +1,129 @@
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"reflect"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/trueup/trueup/cloudmock"
+)
+
+// faultFlags defines a flag for each of the mock's options. Call the result after fs.Parse.
+func faultFlags(fs *flag.FlagSet) func() (cloudmock.Options, error) {
+	var o cloudmock.Options
+	fs.StringVar(&o.Region, "region", "us-east-1", "the `region` of requests that name none")
+	fs.StringVar(&o.AccountID, "account", "123456789012", "the account `ID` of requests that name none")
+	fs.Int64Var(&o.Seed, "seed", 0, "decides the IDs and all that is left to chance")
+	fs.DurationVar(&o.Latency, "latency", 0, "added to every call, such as 50ms")
+	fs.DurationVar(&o.ReadLag, "read-lag", 0, "reads show the state of this long ago")
+	fs.DurationVar(&o.Settle, "settle", 0, "how long passing states such as pending last")
+	fs.BoolVar(&o.Throttle, "throttle", false, "apply AWS's token buckets")
+	fs.IntVar(&o.PageSize, "page-size", 0, "the most items in any page (default: AWS's limits)")
+	fs.BoolVar(&o.EmptyPages, "empty-pages", false, "leave some pages empty although they carry a token")
+	defaultQuotas := fs.Bool("default-quotas", false, "apply AWS's default account-wide quotas")
+	limits := fs.Bool("aws-limits", false, "the same as -throttle -default-quotas")
+	fs.Func("quota", "set a quota as `NAME=N`, such as VPCs=20; implies -default-quotas; can be repeated", func(text string) error {
+		if o.Quotas == nil {
+			o.Quotas = cloudmock.DefaultQuotas()
+		}
+		return setQuota(o.Quotas, text)
+	})
+	fs.Func("fault", "make calls fail, as `OPERATION,SETTING,...` with the settings "+faultSettings+
+		", such as CreateVpc,code=AccessDenied,times=1; can be repeated", func(text string) error {
+		fault, err := parseFault(text)
+		o.Faults = append(o.Faults, fault)
+		return err
+	})
+	return func() (cloudmock.Options, error) {
+		o.Throttle = o.Throttle || *limits
+		if o.Quotas == nil && (*limits || *defaultQuotas) {
+			o.Quotas = cloudmock.DefaultQuotas()
+		}
+		return o, checkFlags(o)
+	}
+}
+
+var (
+	regionName = regexp.MustCompile(`^[a-z]+(-[a-z]+)+-[0-9]+$`)
+	accountID  = regexp.MustCompile(`^[0-9]{12}$`)
+	// flagNames turns the names of options into those of their flags.
+	flagNames = strings.NewReplacer("Latency", "-latency", "ReadLag", "-read-lag", "Settle", "-settle", "PageSize", "-page-size")
+)
+
+func checkFlags(o cloudmock.Options) error {
+	var errs []error
+	if !regionName.MatchString(o.Region) {
+		errs = append(errs, fmt.Errorf("-region is %q; give a region such as eu-west-1", o.Region))
+	}
+	if !accountID.MatchString(o.AccountID) {
+		errs = append(errs, fmt.Errorf("-account is %q; give 12 digits", o.AccountID))
+	}
+	if err := o.Validate(); err != nil {
+		errs = append(errs, errors.New(flagNames.Replace(err.Error())))
+	}
+	return errors.Join(errs...)
+}
+
+// setQuota takes the names from the fields of Quotas, in any letter case and with or without hyphens.
+func setQuota(quotas *cloudmock.Quotas, text string) error {
+	name, value, _ := strings.Cut(text, "=")
+	name = strings.TrimSpace(name)
+	fields := reflect.ValueOf(quotas).Elem()
+	var known []string
+	for i := range fields.NumField() {
+		field := fields.Type().Field(i).Name
+		if known = append(known, field); !strings.EqualFold(field, strings.ReplaceAll(name, "-", "")) {
+			continue
+		}
+		n, err := strconv.Atoi(strings.TrimSpace(value))
+		if err != nil || n < 1 {
+			return fmt.Errorf("give a whole number above zero, as in %s=20", field)
+		}
+		fields.Field(i).SetInt(int64(n))
+		return nil
+	}
+	return fmt.Errorf("there is no quota %q; use one of %s", name, strings.Join(known, ", "))
+}
+
+const faultSettings = "code=CODE, lose-reply, skip=N, times=N and rate=0..1"
+
+func parseFault(text string) (cloudmock.Fault, error) {
+	parts := strings.Split(text, ",")
+	fault := cloudmock.Fault{Operation: strings.TrimSpace(parts[0])}
+	for _, setting := range parts[1:] {
+		if err := setFault(&fault, setting); err != nil {
+			return fault, err
+		}
+	}
+	if err := (cloudmock.Options{Faults: []cloudmock.Fault{fault}}).Validate(); err != nil {
+		return fault, errors.New(strings.NewReplacer("Faults[0]: ", "", "Code and", "code=CODE and", "LoseReply", "lose-reply").Replace(err.Error()))
+	}
+	return fault, nil
+}
+
+func setFault(fault *cloudmock.Fault, setting string) (err error) {
+	key, value, hasValue := strings.Cut(setting, "=")
+	key, value = strings.ToLower(strings.TrimSpace(key)), strings.TrimSpace(value)
+	switch {
+	case key == "code":
+		fault.Code = value
+	case key == "lose-reply" && !hasValue:
+		fault.LoseReply = true
+	case key == "skip":
+		fault.Skip, err = strconv.Atoi(value)
+	case key == "times":
+		fault.Times, err = strconv.Atoi(value)
+	case key == "rate":
+		fault.Rate, err = strconv.ParseFloat(value, 64)
+	default:
+		return fmt.Errorf("%q is no setting; use %s", setting, faultSettings)
+	}
+	if err != nil {
+		return fmt.Errorf("%s cannot be %q; the settings are %s", key, value, faultSettings)
+	}
+	return nil
+}
