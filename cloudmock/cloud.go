@@ -2,7 +2,6 @@ package cloudmock
 
 import (
 	"cmp"
-	"net/http"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -48,7 +47,7 @@ func New(options Options) *Cloud {
 		PageSize: options.PageSize, EmptyPages: options.EmptyPages, Quotas: options.Quotas.inForce(),
 	}
 	if err := options.Validate(); err != nil {
-		c.invalid = &core.Error{Code: "InvalidMockOptions", Message: "cloudmock.Options: " + err.Error(), Status: http.StatusNotImplemented}
+		c.invalid = core.Errorf("InvalidMockOptions", "cloudmock.Options: %v", err)
 	}
 	return c
 }

@@ -42,6 +42,9 @@ const (
 	createIsResent
 	tagsInSecondCall
 	listWrites
+	listStopsAtEmptyPage
+	listTrustsTheRetryer
+	createReadsAtOnce
 )
 
 type storedDisk struct {

@@ -48,9 +48,14 @@
 //   - Faults in the create, each change and the destroy: the run is stopped before and after each write
 //     and at its first and last read, and each write's reply is lost once, with the SDK's retryer on. No
 //     task gets two new resources, and the next run ends as an undisturbed one does.
+//   - The create, each change and the destroy under each of three conditions: reads that lag by 30 s,
+//     throttling of half of all calls, and pages that are empty or hold one item. One run must succeed
+//     and end as an undisturbed one does. These come from the mock, so they do not reach a backend of the
+//     type's own, and they are suspended for New and Observe.
 //
-// Faults strike both the requests that reach the mock and the functions of the [fi.Definition], so a
-// type with a backend of its own gets them too, though not between two calls within one function.
+// The other faults strike both the requests that reach the mock and the functions of the
+// [fi.Definition], so a type with a backend of its own gets them too, though not between two calls within
+// one function.
 //
 // # Observe
 //

@@ -11,17 +11,18 @@ import (
 
 // A move is a run to be disturbed.
 type move struct {
+	name     string
 	fromTask bool                 // Task is applied first
 	to       func(*world) fi.Task // nil for a destroy
 }
 
 var (
-	creation    = move{to: func(w *world) fi.Task { return w.Task }}
-	destruction = move{fromTask: true}
+	creation    = move{name: "the create", to: func(w *world) fi.Task { return w.Task }}
+	destruction = move{name: "the destroy", fromTask: true}
 )
 
 func change(i int) move {
-	return move{fromTask: true, to: func(w *world) fi.Task { return w.Variants[i] }}
+	return move{name: fmt.Sprint("the change to variant ", i), fromTask: true, to: func(w *world) fi.Task { return w.Variants[i] }}
 }
 
 // prepare brings the world to the move's start, and returns what the stack owns there.

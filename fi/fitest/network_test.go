@@ -2,16 +2,17 @@ package fitest
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
 
 	"github.com/trueup/trueup/cloudmock"
 	"github.com/trueup/trueup/fi"
+	"github.com/trueup/trueup/tasks/awscall"
 )
 
 // network is a task type that uses the SDK, into which a flaw can be built.
@@ -31,17 +32,35 @@ func toTags(tags map[string]string) (list []types.Tag) {
 	return list
 }
 
+func (n networks) describe(ctx context.Context) (vpcs []types.Vpc, err error) {
+	for page := new(ec2.DescribeVpcsOutput); ; {
+		in := &ec2.DescribeVpcsInput{NextToken: page.NextToken}
+		if n.flaw == listTrustsTheRetryer {
+			page, err = n.client.DescribeVpcs(ctx, in)
+		} else {
+			page, err = awscall.Do(ctx, n.client.DescribeVpcs, in)
+		}
+		if err != nil {
+			return nil, err
+		}
+		vpcs = append(vpcs, page.Vpcs...)
+		if page.NextToken == nil || len(page.Vpcs) == 0 && n.flaw == listStopsAtEmptyPage {
+			return vpcs, nil
+		}
+	}
+}
+
 func (n networks) list(ctx context.Context, _ fi.Query) (found []fi.Resource[network], _ error) {
 	if n.flaw == listWrites {
 		_ = n.setTags(ctx, "vpc-00000000", map[string]string{"seen": "yes"})
 	}
-	out, err := n.client.DescribeVpcs(ctx, &ec2.DescribeVpcsInput{})
+	vpcs, err := n.describe(ctx)
 	if err != nil && n.flaw == listHidesErrors {
 		return nil, nil
 	} else if err != nil {
 		return nil, err
 	}
-	for _, vpc := range out.Vpcs {
+	for _, vpc := range vpcs {
 		tags := map[string]string{}
 		for _, tag := range vpc.Tags {
 			tags[*tag.Key] = *tag.Value
@@ -56,13 +75,18 @@ func (n networks) create(ctx context.Context, t *network, tags map[string]string
 	if n.flaw != tagsInSecondCall {
 		in.TagSpecifications = []types.TagSpecification{{ResourceType: types.ResourceTypeVpc, Tags: toTags(tags)}}
 	}
-	out, err := n.client.CreateVpc(ctx, in, func(o *ec2.Options) {
-		if n.flaw != createIsResent {
-			o.Retryer = aws.NopRetryer{}
-		}
-	})
+	send := awscall.Once[ec2.CreateVpcInput, ec2.CreateVpcOutput, ec2.Options]
+	if n.flaw == createIsResent {
+		send = awscall.Do
+	}
+	out, err := send(ctx, n.client.CreateVpc, in)
 	if err != nil {
 		return r, err
+	}
+	if n.flaw == createReadsAtOnce {
+		if _, err := n.client.DescribeVpcs(ctx, &ec2.DescribeVpcsInput{VpcIds: []string{*out.Vpc.VpcId}}); err != nil {
+			return r, errors.New("the new network is missing")
+		}
 	}
 	if r.ID = *out.Vpc.VpcId; n.flaw == tagsInSecondCall {
 		err = n.setTags(ctx, r.ID, tags)
@@ -71,12 +95,12 @@ func (n networks) create(ctx context.Context, t *network, tags map[string]string
 }
 
 func (n networks) remove(ctx context.Context, r fi.Resource[network]) error {
-	_, err := n.client.DeleteVpc(ctx, &ec2.DeleteVpcInput{VpcId: &r.ID})
+	_, err := awscall.Do(ctx, n.client.DeleteVpc, &ec2.DeleteVpcInput{VpcId: &r.ID})
 	return err
 }
 
 func (n networks) setTags(ctx context.Context, id string, tags map[string]string) error {
-	_, err := n.client.CreateTags(ctx, &ec2.CreateTagsInput{Resources: []string{id}, Tags: toTags(tags)})
+	_, err := awscall.Do(ctx, n.client.CreateTags, &ec2.CreateTagsInput{Resources: []string{id}, Tags: toTags(tags)})
 	return err
 }
 
@@ -85,7 +109,7 @@ func (n networks) removeTags(ctx context.Context, id string, keys []string) erro
 	for _, key := range keys {
 		in.Tags = append(in.Tags, types.Tag{Key: &key})
 	}
-	_, err := n.client.DeleteTags(ctx, in)
+	_, err := awscall.Do(ctx, n.client.DeleteTags, in)
 	return err
 }
 

@@ -113,6 +113,9 @@ func (w *world) scenarios() []scenario {
 		{"faults in create", func(w *world) error { return w.checkFaults(creation) }},
 		{"faults in destroy", func(w *world) error { return w.checkFaults(destruction) }},
 	}
+	for _, c := range conditions {
+		all = append(all, scenario{c.name, func(w *world) error { return w.checkCondition(c) }})
+	}
 	for i, variant := range w.Variants {
 		name := fmt.Sprintf("variant %d (%s)", i, strings.Join(namesOf(w.edits(variant)), ","))
 		all = append(all,

@@ -65,6 +65,9 @@ func TestSuiteCatches(t *testing.T) {
 		{"create is resent", networkSuite(createIsResent), `/faults_in_create.*lost the reply to AWS call CreateVpc #1.*created twice`},
 		{"List hides errors", networkSuite(listHidesErrors), `/failed_reads.*never taken for absence`},
 		{"List writes", networkSuite(listWrites), `plan must write nothing.*CreateTags`},
+		{"List stops at an empty page", networkSuite(listStopsAtEmptyPage), `/short_and_empty_pages: the create`},
+		{"List trusts the SDK's retryer", networkSuite(listTrustsTheRetryer), `/throttling: .*awscall.*RequestLimitExceeded`},
+		{"Create expects to see its write", networkSuite(createReadsAtOnce), `/lagging_reads: the create.*network is missing`},
 
 		{"field without a variant", diskSuite(sound, dropSizeVariant), `no variant makes the plan change Size`},
 		{"variant spells the default", diskSuite(sound, spellDefault), `no variant makes the plan change Size`},

@@ -26,7 +26,11 @@ type world struct {
 }
 
 func (s Suite) newWorld(t testing.TB) (*world, error) {
-	w := &world{suite: s, t: t, mock: cloudmock.New(cloudmock.Options{})}
+	return s.worldOver(t, cloudmock.New(cloudmock.Options{}))
+}
+
+func (s Suite) worldOver(t testing.TB, mock *cloudmock.Cloud) (*world, error) {
+	w := &world{suite: s, t: t, mock: mock}
 	w.Fixture = s.New(t, w.mock, options)
 	if w.Stack == nil || !isTask(w.Task) {
 		return nil, errors.New("the Fixture needs a Stack and a Task")

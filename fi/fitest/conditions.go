@@ -1,0 +1,92 @@
+package fitest
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/trueup/trueup/cloudmock"
+)
+
+// A condition is a way in which the cloud misbehaves for a whole run, and which that run must outlast.
+type condition struct {
+	name    string
+	options cloudmock.Options
+	advice  string
+}
+
+var conditions = []condition{
+	{
+		"lagging reads", cloudmock.Options{ReadLag: 30 * time.Second},
+		"a read can miss a write of the last 30 s, so a type must not take that for failure or absence",
+	},
+	{
+		// One task never empties AWS's buckets, so other users of the account are played by a fault.
+		"throttling", cloudmock.Options{Throttle: true, Faults: []cloudmock.Fault{{Operation: "*", Code: "Throttling", Rate: 0.5}}},
+		"any call can be throttled for longer than the SDK retries, so a type must send its calls through tasks/awscall",
+	},
+	{
+		"short and empty pages", cloudmock.Options{PageSize: 1, EmptyPages: true},
+		"a listing ends only with a page that has no token",
+	},
+}
+
+// checkCondition makes the create, each change and the destroy under the condition.
+func (w *world) checkCondition(c condition) error {
+	moves := []move{creation}
+	for i := range w.Variants {
+		moves = append(moves, change(i))
+	}
+	for _, m := range append(moves, destruction) {
+		if err := w.checkMoveUnder(c, m); err != nil {
+			return fmt.Errorf("%s under %s (%s): %w", m.name, c.name, c.advice, err)
+		}
+	}
+	return nil
+}
+
+// checkMoveUnder makes the move in two new clouds, once in peace, and compares them.
+func (w *world) checkMoveUnder(c condition, m move) error {
+	peaceful, err := w.another()
+	if err != nil {
+		return err
+	}
+	if !peaceful.completes(m) { // the scenario without faults judges this
+		return nil
+	}
+	want, err := peaceful.state()
+	if err != nil {
+		return err
+	}
+	mock := cloudmock.New(c.options)
+	resume := mock.SuspendFaults()
+	troubled, err := w.suite.worldOver(w.t, mock)
+	if err != nil {
+		return err
+	}
+	if _, err := m.prepare(troubled); err != nil {
+		return err
+	}
+	time.Sleep(c.options.ReadLag)
+	resume()
+	if err := troubled.finish(m); err != nil {
+		return err
+	}
+	defer mock.SuspendFaults()()
+	return troubled.mustHold(want, "the run must end like an undisturbed one, with no duplicate and no orphan")
+}
+
+func (w *world) completes(m move) bool {
+	_, err := m.prepare(w)
+	return err == nil && m.run(w.t.Context(), w) == nil
+}
+
+// finish makes the move in one run. After an apply, the very next plan must be empty.
+func (w *world) finish(m move) error {
+	if err := m.run(w.t.Context(), w); err != nil {
+		return fmt.Errorf("the run must succeed, but it failed: %w", err)
+	}
+	if m.to == nil {
+		return nil
+	}
+	return during("success must mean converged", noChanges(w.t.Context(), w.Stack, w.list(m.to(w))))
+}
