@@ -26,6 +26,9 @@ func TestCases(t *testing.T) {
 	t.Run("process", func(t *testing.T) {
 		replayFiles(t, cloudmock.New(cloudmock.Options{}).Config(), files, known)
 	})
+	t.Run("wire", func(t *testing.T) {
+		replayFiles(t, wireConfig(serveCloud(t, cloudmock.New(cloudmock.Options{})), "test", "us-east-1"), files, known)
+	})
 }
 
 func replayFiles(t *testing.T, cfg aws.Config, files []cases.File, known map[string]string) {

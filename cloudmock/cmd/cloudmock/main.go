@@ -1,0 +1,102 @@
+// Cloudmock serves an in-memory EC2 and ELBv2 on one port, for any AWS client:
+//
+//	cloudmock -listen 127.0.0.1:4566
+//	aws --endpoint-url http://127.0.0.1:4566 ec2 describe-vpcs
+//
+// It checks no signatures, so any credentials will do, and it forgets everything
+// when it stops. Run it with -help for the faults that it can inject.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"github.com/trueup/trueup/cloudmock"
+)
+
+// grace is how long calls in progress may take to finish after a signal.
+const grace = 2 * time.Second
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	if err := run(ctx, os.Args[1:], os.Stdout); err != nil {
+		fmt.Fprintln(os.Stderr, "cloudmock:", err)
+		os.Exit(1)
+	}
+}
+
+// run serves until ctx ends.
+func run(ctx context.Context, args []string, out io.Writer) error {
+	flags := flag.NewFlagSet("cloudmock", flag.ContinueOnError)
+	flags.SetOutput(io.Discard) // The caller prints errors.
+	address := flags.String("listen", "127.0.0.1:4566", "`address` to listen on; no host means loopback, and port 0 a free port")
+	chosenOptions := faultFlags(flags)
+	switch err := flags.Parse(args); {
+	case errors.Is(err, flag.ErrHelp):
+		fmt.Fprintln(out, "Cloudmock serves an in-memory EC2 and ELBv2 on one port. It checks no signatures.")
+		flags.SetOutput(out)
+		flags.PrintDefaults()
+		return nil
+	case err != nil:
+		return fmt.Errorf("%w; see -help", err)
+	case flags.NArg() > 0:
+		return fmt.Errorf("unexpected argument %q; see -help", flags.Arg(0))
+	}
+	options, err := chosenOptions()
+	if err != nil {
+		return err
+	}
+	listener, err := listen(*address)
+	if err != nil {
+		return fmt.Errorf("-listen: %w; give a free HOST:PORT, such as 127.0.0.1:0", err)
+	}
+	fmt.Fprintf(out, "cloudmock: serving EC2 and ELBv2 at http://%s\n", listener.Addr())
+	fmt.Fprintln(out, "cloudmock: signatures are not checked; anyone who can reach this address can read and change everything")
+	return serve(ctx, listener, cloudmock.New(options))
+}
+
+func listen(address string) (net.Listener, error) {
+	host, port, err := net.SplitHostPort(address)
+	if err != nil {
+		return nil, err
+	}
+	if host == "" {
+		host = "127.0.0.1"
+	}
+	return net.Listen("tcp", net.JoinHostPort(host, port))
+}
+
+func serve(ctx context.Context, listener net.Listener, cloud *cloudmock.Cloud) error {
+	server := &http.Server{
+		Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			defer cloud.ResetCalls() // Nobody can read the record here, and it would grow for ever.
+			cloud.ServeHTTP(w, r)
+		}),
+		ReadHeaderTimeout: 5 * time.Second,
+		ReadTimeout:       30 * time.Second,
+		IdleTimeout:       2 * time.Minute,
+	}
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+	}
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), grace)
+	defer cancel()
+	if err := server.Shutdown(ctx); !errors.Is(err, context.DeadlineExceeded) {
+		return err
+	}
+	return server.Close()
+}
