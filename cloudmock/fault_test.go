@@ -87,7 +87,7 @@ func TestReadsLagAndWritesDoNot(t *testing.T) {
 		equal(t, "a new VPC", code(a.ec2.DescribeVpcs(ctx, &ec2.DescribeVpcsInput{VpcIds: []string{a.vpc}})), "InvalidVpcID.NotFound")
 		equal(t, "VPCs in truth", a.countVPCs(), 1)
 		equal(t, "groups before 30 s", a.listGroups(), nil)
-		time.Sleep(1)
+		time.Sleep(time.Nanosecond)
 		equal(t, "groups at 30 s", a.listGroups(), []string{arn})
 		equal(t, "a write to the deleted group", code(a.elb.ModifyTargetGroup(ctx, &elbv2.ModifyTargetGroupInput{TargetGroupArn: &arn})), "TargetGroupNotFound")
 		time.Sleep(10 * time.Second)
@@ -100,7 +100,7 @@ func TestPassingStatesLastForSettle(t *testing.T) {
 		a := troubled(cloudmock.Options{Settle: time.Minute})
 		time.Sleep(time.Minute - 1)
 		equal(t, "before", a.readVPC(a.vpc).State, ec2types.VpcStatePending)
-		time.Sleep(1)
+		time.Sleep(time.Nanosecond)
 		equal(t, "after", a.readVPC(a.vpc).State, ec2types.VpcStateAvailable)
 	})
 }

@@ -54,7 +54,7 @@ func (o Options) Validate() error {
 	for i, f := range o.Faults {
 		for _, err := range f.problems() {
 			if err != nil {
-				errs = append(errs, fmt.Errorf("Faults[%d]: %w", i, err))
+				errs = append(errs, fmt.Errorf("in Faults[%d]: %w", i, err))
 			}
 		}
 	}

@@ -100,7 +100,7 @@ func parseFault(text string) (cloudmock.Fault, error) {
 		}
 	}
 	if err := (cloudmock.Options{Faults: []cloudmock.Fault{fault}}).Validate(); err != nil {
-		return fault, errors.New(strings.NewReplacer("Faults[0]: ", "", "Code and", "code=CODE and", "LoseReply", "lose-reply").Replace(err.Error()))
+		return fault, errors.New(strings.NewReplacer("in Faults[0]: ", "", "Code and", "code=CODE and", "LoseReply", "lose-reply").Replace(err.Error()))
 	}
 	return fault, nil
 }
