@@ -55,8 +55,11 @@ func TestWireKeepsAccountsAndRegionsApart(t *testing.T) {
 		}
 		equal(t, c.key+" in "+c.region, owners, c.owners)
 	}
-	get := must(http.Get(url + "/?Action=DescribeVpcs&Version=2016-11-15&X-Amz-Signature=0" +
-		"&X-Amz-Credential=222222222222%2F20250101%2Feu-west-1%2Fec2%2Faws4_request"))
+	get, err := http.Get(url + "/?Action=DescribeVpcs&Version=2016-11-15&X-Amz-Signature=0" +
+		"&X-Amz-Credential=222222222222%2F20250101%2Feu-west-1%2Fec2%2Faws4_request")
+	if err != nil {
+		t.Fatal(err)
+	}
 	defer get.Body.Close()
 	if body := string(must(io.ReadAll(get.Body))); !strings.Contains(body, "<ownerId>222222222222</ownerId>") {
 		t.Errorf("a signed URL got %s", body)
@@ -118,7 +121,7 @@ func TestWireRefusals(t *testing.T) {
 func TestWireTextStaysText(t *testing.T) {
 	client := ec2.NewFromConfig(wireConfig(serveCloud(t, cloudmock.New(cloudmock.Options{})), "test", "us-east-1"))
 	const markup = " </value><a b='\"'>&amp;]]>\r\n\t+%é "
-	for sent, want := range map[string]string{markup: markup, "a\x00b\x1b": "a\ufffdb\ufffd"} {
+	for sent, want := range map[string]string{markup: markup, "a<b": "a<b", "&lt;": "&lt;", "a\x00b\x1b": "a\ufffdb\ufffd"} {
 		out := must(client.CreateVpc(t.Context(), &ec2.CreateVpcInput{
 			CidrBlock: aws.String("10.0.0.0/16"), TagSpecifications: vpcTags("note", sent),
 		}))
