@@ -64,7 +64,12 @@ func (r *Result) Output(task Task, key string) string {
 func (r *run) result(ctx context.Context) (*Result, error) {
 	result := &Result{Warnings: r.warnings, ids: make(map[TaskRef]string, len(r.nodes)), outputs: map[TaskRef]map[string]string{}}
 	for _, n := range r.nodes {
-		if result.ids[n.ref] = n.createdID; n.current != nil {
+		if n.denied != nil {
+			result.ids[n.ref] = n.givenID
+		} else {
+			result.ids[n.ref] = n.createdID
+		}
+		if n.current != nil {
 			result.ids[n.ref] = n.current.id
 			if len(n.current.outputs) > 0 {
 				result.outputs[n.ref] = n.current.outputs

@@ -26,6 +26,15 @@ type Options struct {
 	// Timeout bounds each wait for a slow change, such as a gateway that is starting or a resource that
 	// is still in use. The default is 10 minutes.
 	Timeout time.Duration
+	// Limiter, if not nil, is asked before each AWS call, which caps the stack's share of the account's
+	// budget. Stacks that have the same Limiter share the cap. Without one, calls go as fast as AWS allows.
+	Limiter Limiter
+}
+
+// A Limiter holds calls back. A *rate.Limiter from golang.org/x/time/rate is one.
+type Limiter interface {
+	// Wait blocks until a call may be made. An error fails the call.
+	Wait(ctx context.Context) error
 }
 
 // A Stack is a named set of resources in one account and region. It holds no state: what it owns is
@@ -137,6 +146,9 @@ type run struct {
 func (s *Stack) start(ctx context.Context, req request) (context.Context, *run) {
 	r := &run{Stack: s, request: req, pool: flow.NewPool(s.opts.Concurrency)}
 	r.env = &flow.Env{ReadLag: s.opts.ReadLag, Timeout: s.opts.Timeout}
+	if s.opts.Limiter != nil {
+		r.env.Limit = s.opts.Limiter.Wait
+	}
 	ctx = klog.NewContext(ctx, klog.FromContext(ctx).WithValues("stack", s.name))
 	return flow.With(ctx, r.env), r
 }
