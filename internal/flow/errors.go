@@ -59,7 +59,7 @@ func Uncertain(err error) bool {
 		network    net.Error
 	)
 	switch {
-	case errors.As(err, &status) && status.HTTPStatusCode() >= 500:
+	case errors.As(err, &status) && status.HTTPStatusCode() >= 500 && status.HTTPStatusCode() != 501: // 501 is "not implemented"
 		return true
 	case Code(err) != "":
 		return HasCode(err, "InternalError", "InternalFailure", "ServiceUnavailable", "Unavailable",
