@@ -2,6 +2,7 @@ package cloudmock
 
 import (
 	"cmp"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -45,6 +46,7 @@ func New(options Options) *Cloud {
 	c.settings = core.Settings{
 		Seed: options.Seed, Settle: options.Settle, Lag: options.ReadLag,
 		PageSize: options.PageSize, EmptyPages: options.EmptyPages, Quotas: options.Quotas.inForce(),
+		MissingBuckets: slices.Clone(options.MissingBuckets),
 	}
 	if err := options.Validate(); err != nil {
 		c.invalid = core.Errorf("InvalidMockOptions", "cloudmock.Options: %v", err)

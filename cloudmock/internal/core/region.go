@@ -32,6 +32,8 @@ type Settings struct {
 	EmptyPages bool
 	// Quotas are for [CheckQuota].
 	Quotas Quotas
+	// MissingBuckets are the S3 buckets that do not exist.
+	MissingBuckets []string
 }
 
 // Region is all that one account has in one region. Its services share one DB,

@@ -40,10 +40,7 @@ var tagsByARN = store.NewTable[tagList]()
 // undeclared answers for the types of resource that have no kind, so that none can exist.
 // Source: suite, add_tags_nonexistent_resource_fails; the API model.
 var undeclared = map[string]error{
-	"loadbalancer":  core.Errorf("LoadBalancerNotFound", "One or more load balancers not found"),
-	"listener":      core.Errorf("ListenerNotFound", "One or more listeners not found"),
-	"listener-rule": core.Errorf("RuleNotFound", "One or more rules not found"),
-	"truststore":    core.Errorf("TrustStoreNotFound", "One or more trust stores not found"),
+	"truststore": core.Errorf("TrustStoreNotFound", "One or more trust stores not found"),
 }
 
 // tagsOf returns the tags of a resource of any kind, or its kind's refusal of the ARN.

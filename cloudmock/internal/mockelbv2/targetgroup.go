@@ -24,7 +24,7 @@ func init() {
 	}
 	core.Register(API, Service.CreateTargetGroup, append(healthCheck,
 		"Name", "TargetType", "Protocol", "ProtocolVersion", "Port", "VpcId", "IpAddressType", "TargetControlPort", "Tags")...)
-	core.Register(API, Service.DescribeTargetGroups, "Names", "TargetGroupArns", "Marker", "PageSize")
+	core.Register(API, Service.DescribeTargetGroups, "Names", "TargetGroupArns", "LoadBalancerArn", "Marker", "PageSize")
 	core.Register(API, Service.ModifyTargetGroup, append(healthCheck, "TargetGroupArn")...)
 	core.Register(API, Service.DeleteTargetGroup, "TargetGroupArn")
 }
@@ -67,6 +67,9 @@ var (
 
 func (s Service) targetGroupReply(g targetGroup) types.TargetGroup {
 	g.LoadBalancerArns = []string{}
+	if use, used := s.useOf(*g.TargetGroupArn); used {
+		g.LoadBalancerArns = []string{use.loadBalancer}
+	}
 	return g.TargetGroup
 }
 
@@ -212,12 +215,12 @@ func checkOptions(g targetGroup) error {
 	return nil
 }
 
-// DescribeTargetGroups lists all groups, or those named, which must all exist.
+// DescribeTargetGroups lists all groups, those of a load balancer, or those named, which must all exist.
 // Source: suite, op_contract_describe_target_groups; SDK, DescribeTargetGroupsInput.
 func (s Service) DescribeTargetGroups(_ context.Context, in *elbv2.DescribeTargetGroupsInput, _ ...func(*elbv2.Options)) (*elbv2.DescribeTargetGroupsOutput, error) {
 	var c constraints
 	c.between("pageSize", in.PageSize, 1, maxPageSize)
-	from, err := targetGroups.resume(s, in.Marker, len(in.Names)+len(in.TargetGroupArns) > 0)
+	from, err := targetGroups.resume(s, in.Marker, len(in.Names)+len(in.TargetGroupArns) > 0 || in.LoadBalancerArn != nil)
 	if err := cmp.Or(c.err(), err); err != nil {
 		return nil, err
 	}
@@ -232,9 +235,12 @@ func (s Service) DescribeTargetGroups(_ context.Context, in *elbv2.DescribeTarge
 // Source of the limit: github.com/ansible-collections/amazon.aws/pull/1593, for ARNs. For names it is inferred.
 func (s Service) selectTargetGroups(in *elbv2.DescribeTargetGroupsInput, after store.Position) (iter.Seq2[store.Position, targetGroup], error) {
 	switch named := len(in.Names) + len(in.TargetGroupArns); {
+	case named == 0 && in.LoadBalancerArn != nil:
+		_, err := loadBalancers.get(s, *in.LoadBalancerArn)
+		return targetGroups.table.Among(s.DB, s.groupsUsedBy(*in.LoadBalancerArn), after), err
 	case named == 0:
 		return targetGroups.table.After(s.DB, after), nil
-	case len(in.Names) > 0 && len(in.TargetGroupArns) > 0:
+	case len(in.Names) > 0 && len(in.TargetGroupArns) > 0, in.LoadBalancerArn != nil:
 		return nil, invalid("Target group names, target group ARNs, and a load balancer ARN cannot be specified at the same time")
 	case named > maxDescribed:
 		return nil, invalid("You cannot describe more than '%d' target groups at a time", maxDescribed)
@@ -284,13 +290,18 @@ func (s Service) ModifyTargetGroup(_ context.Context, in *elbv2.ModifyTargetGrou
 	return &elbv2.ModifyTargetGroupOutput{TargetGroups: []types.TargetGroup{s.targetGroupReply(g)}}, nil
 }
 
-// DeleteTargetGroup deletes a group, and succeeds if it is already gone.
-// Source: the API model, which gives this call no error for an absent group.
+// DeleteTargetGroup deletes a group that nothing forwards to, and succeeds if it is already gone.
+// Source: the API model, which gives this call no error for an absent group; case
+// target-group-with-targets-can-be-deleted.
 func (s Service) DeleteTargetGroup(_ context.Context, in *elbv2.DeleteTargetGroupInput, _ ...func(*elbv2.Options)) (*elbv2.DeleteTargetGroupOutput, error) {
 	arn := aws.ToString(in.TargetGroupArn)
 	if err := targetGroups.checkARN(s, arn); err != nil {
 		return nil, err
 	}
+	if _, used := s.useOf(arn); used {
+		return nil, core.Errorf("ResourceInUse", "Target group '%s' is currently in use by a listener or a rule", arn)
+	}
+	s.deleteTargetsOf(arn)
 	targetGroups.delete(s, arn)
 	return &elbv2.DeleteTargetGroupOutput{}, nil
 }
