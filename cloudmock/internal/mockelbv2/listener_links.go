@@ -71,6 +71,8 @@ var (
 
 	// ruleCounts has the number of rules of each load balancer, without the default ones.
 	ruleCounts = store.NewTable[int]()
+	// listenerCounts has the number of its listeners.
+	listenerCounts = store.NewTable[int]()
 )
 
 func numbered(arn string, n int32) string { return fmt.Sprint(arn, " ", n) }
@@ -101,6 +103,7 @@ func (s Service) deleteListenersOf(loadBalancerARN string) {
 		s.dropListener(*l.ListenerArn)
 	}
 	ruleCounts.Delete(s.DB, loadBalancerARN)
+	listenerCounts.Delete(s.DB, loadBalancerARN)
 }
 
 func (s Service) dropListener(arn string) {
@@ -128,8 +131,7 @@ func (s Service) dropRule(r rule) {
 // tally adds a rule to its load balancer's counts, or takes it from them.
 func (s Service) tally(r rule, change int) {
 	if !r.isDefault() {
-		n, _ := ruleCounts.Get(s.DB, r.loadBalancer)
-		ruleCounts.Put(s.DB, r.loadBalancer, n+change)
+		s.recount(ruleCounts, r.loadBalancer, change)
 	}
 	for _, tuple := range forwardedTo(r.actions) {
 		id := r.loadBalancer + " " + *tuple.TargetGroupArn
@@ -143,6 +145,13 @@ func (s Service) tally(r rule, change int) {
 			groupUses.Delete(s.DB, id)
 		}
 	}
+}
+
+// recount changes one of a load balancer's counts, and returns it.
+func (s Service) recount(counts *store.Table[int], loadBalancerARN string, change int) int {
+	n, _ := counts.Get(s.DB, loadBalancerARN)
+	counts.Put(s.DB, loadBalancerARN, n+change)
+	return n + change
 }
 
 // forwardedTo returns the groups of stored actions.
