@@ -10,13 +10,19 @@
 // Set up and inspect the cloud through such clients, as you would an account.
 // [Cloud.Calls] tells what was asked of it.
 //
+// Programs in other languages reach the same cloud over HTTP: see [Cloud.ServeHTTP],
+// and the command cloudmock/cmd/cloudmock, which serves one on loopback.
+//
 // # What is modelled
 //
 // EC2: VPCs with their attributes, tenancy, and IPv4 and Amazon-provided IPv6
-// blocks; tags; filters, paging and DryRun.
+// blocks; subnets, internet and NAT gateways, route tables, Elastic IPs, security
+// groups and network interfaces; tags; filters, paging and DryRun.
 //
-// ELBv2: target groups of every protocol and target type, with their health
-// checks, attributes and tags; paging.
+// ELBv2: application, network and gateway load balancers, with their interfaces in
+// EC2; listeners, certificates and rules; target groups of every protocol and target
+// type, with their health check settings and targets; attributes, tags, account limits
+// and paging.
 //
 // Any other operation, and any input member that the mock would have to ignore
 // (an IPAM pool, say), fails with the code NotModelled and a message that names it.
@@ -74,6 +80,11 @@
 //     and a write too can miss a resource that was just made.
 //   - A dry run that would have failed returns that failure. AWS checks less in one.
 //   - Credentials and permissions are not checked.
+//   - No health check runs. A target that AWS would check stays initial.
+//   - Every Lambda function exists, and so does every S3 bucket but [Options.MissingBuckets].
+//   - A load balancer has one interface in each subnet, with one IPv4 address. Its zones
+//     report only the addresses that were asked for. Outside us-east-1 its hosted zone is made up.
+//   - A load balancer's quotas on targets are checked only when targets are registered.
 //   - The evidence is unclear on these, and the mock accepts them: changing the
 //     attributes of a target group of type alb, an empty list of attributes, an
 //     empty cookie name, removing an absent tag, an IPv6 target group in a VPC
