@@ -37,7 +37,7 @@ func (k *kind[T]) describe(s Service, q query) ([]T, *string, error) {
 			return nil, nil, err
 		}
 	}
-	selected := core.Where(k.candidates(s, q, from.After), matches)
+	selected := core.Where(k.candidates(s, q, from.After), func(v T) bool { return !s.isRetired(k.id(v)) && matches(v) })
 	page, token := core.Page(s.Region, k.prefix, from, selected, int(aws.ToInt32(q.maxResults)))
 	return page, token, nil
 }

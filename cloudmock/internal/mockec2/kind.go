@@ -38,6 +38,10 @@ var namings = map[string]naming{}
 // declare makes a kind known to the calls that take any resource, such as CreateTags.
 func declare[T any](k *kind[T]) *kind[T] {
 	namings[k.prefix] = k.naming
+	if k.filters == nil {
+		k.filters = map[string]func(Service, T) []string{}
+	}
+	k.indexes = map[string]*store.Index[T]{}
 	return k
 }
 
@@ -71,6 +75,7 @@ func (k *kind[T]) create(s Service, value T, specifications []types.TagSpecifica
 	if err != nil {
 		return err
 	}
+	k.sweep(s)
 	resources.Put(s.DB, k.id(value), resource{id: k.id(value), resourceType: k.resourceType, tags: tags})
 	k.update(s, value)
 	return nil
@@ -79,7 +84,7 @@ func (k *kind[T]) create(s Service, value T, specifications []types.TagSpecifica
 // get returns a resource, or EC2's refusal of the ID.
 // Source: cases vpc-describe-unknown-id and vpc-describe-malformed-id.
 func (k *kind[T]) get(s Service, id string) (T, error) {
-	value, ok := k.table.Get(s.DB, id)
+	value, ok := k.lookup(s, id)
 	switch {
 	case ok:
 		return value, nil
@@ -96,6 +101,8 @@ func (k *kind[T]) update(s Service, value T) { k.table.Put(s.DB, k.id(value), va
 func (k *kind[T]) delete(s Service, id string) {
 	k.table.Delete(s.DB, id)
 	resources.Delete(s.DB, id)
+	retirements.Delete(s.DB, id)
+	deletedIDs.Put(s.DB, id, struct{}{})
 }
 
 // tagsOf returns a resource's tags, nil if it has none.

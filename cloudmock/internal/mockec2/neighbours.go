@@ -4,8 +4,6 @@ import (
 	"net/netip"
 
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
-
-	"github.com/trueup/trueup/cloudmock/internal/core"
 )
 
 // Subnet is what another service sees of a subnet. A block that it lacks is not valid.
@@ -50,39 +48,85 @@ type Interface struct {
 }
 
 // Subnet looks up a subnet.
-func (s Service) Subnet(id string) (Subnet, bool) { return Subnet{}, false }
+func (s Service) Subnet(id string) (Subnet, bool) {
+	n, ok := subnets.lookup(s, id)
+	return Subnet{n.id, n.vpc, n.zone.name, n.zone.id, n.ipv4, n.ipv6(), s.freeAddresses(n)}, ok
+}
 
 // SubnetHolding returns the subnet of a VPC whose blocks hold an address.
-func (s Service) SubnetHolding(vpcID string, ip netip.Addr) (Subnet, bool) { return Subnet{}, false }
+func (s Service) SubnetHolding(vpcID string, ip netip.Addr) (Subnet, bool) {
+	n, _ := s.subnetOverlapping(vpcID, netip.PrefixFrom(ip, ip.BitLen()))
+	return s.Subnet(n.id)
+}
 
-// VPCBlocks returns a VPC's blocks of both families.
-func (s Service) VPCBlocks(vpcID string) []netip.Prefix { return nil }
+// VPCBlocks returns a VPC's associated blocks of both families.
+func (s Service) VPCBlocks(vpcID string) (blocks []netip.Prefix) {
+	v, _ := vpcs.lookup(s, vpcID)
+	for _, b := range v.blocks {
+		if b.state.State(s.Region) == types.VpcCidrBlockStateCodeAssociated {
+			blocks = append(blocks, b.prefix)
+		}
+	}
+	return blocks
+}
 
 // HasInternetGateway reports whether a gateway is attached to a VPC.
-func (s Service) HasInternetGateway(vpcID string) bool { return false }
+func (s Service) HasInternetGateway(vpcID string) bool { return gatewaysByVPC.has(s, vpcID) }
 
 // SecurityGroup looks up a security group.
-func (s Service) SecurityGroup(id string) (SecurityGroup, bool) { return SecurityGroup{}, false }
+func (s Service) SecurityGroup(id string) (SecurityGroup, bool) {
+	g, ok := securityGroups.lookup(s, id)
+	return SecurityGroup{g.id, g.vpc}, ok
+}
 
 // DefaultSecurityGroup returns the ID of a VPC's default group.
-func (s Service) DefaultSecurityGroup(vpcID string) string { return "" }
+func (s Service) DefaultSecurityGroup(vpcID string) string {
+	g, _ := groupsByName.first(s, groupNameKey(vpcID, defaultGroupName))
+	return g.id
+}
 
 // ElasticIP looks up an Elastic IP by its allocation ID.
-func (s Service) ElasticIP(id string) (ElasticIP, bool) { return ElasticIP{}, false }
+func (s Service) ElasticIP(id string) (ElasticIP, bool) {
+	a, ok := elasticIPs.lookup(s, id)
+	return ElasticIP{a.id, a.ip, ok && !interfacesByAllocation.has(s, id)}, ok
+}
 
 // Instance looks up an instance.
-func (s Service) Instance(id string) (Instance, bool) { return Instance{}, false }
+func (s Service) Instance(id string) (Instance, bool) {
+	i, ok := instances.lookup(s, id)
+	if !ok {
+		return Instance{}, false
+	}
+	return Instance{i.id, i.eni.vpc, i.eni.subnet, i.eni.zone.name, i.eni.primary(), i.state}, true
+}
 
 // CreateManagedInterface makes an interface that users cannot change. Its errors have EC2's codes.
 func (s Service) CreateManagedInterface(spec InterfaceSpec) (Interface, error) {
-	return Interface{}, core.NotModelled("network interfaces")
+	e, err := s.createManaged(spec)
+	if err != nil {
+		return Interface{}, err
+	}
+	return Interface{e.id, e.primary(), e.public.ip}, nil
 }
 
 // SetInterfaceGroups replaces the security groups of a managed interface.
 func (s Service) SetInterfaceGroups(id string, groups []string) error {
-	return core.NotModelled("network interfaces")
+	e, err := interfaces.get(s, id)
+	if err != nil {
+		return err
+	}
+	e.groups, err = s.interfaceGroups(e.vpc, groups)
+	if err != nil {
+		return err
+	}
+	interfaces.update(s, e)
+	return nil
 }
 
 // ReleaseInterface gives up a managed interface. It lingers for the settling time,
 // and holds its subnet, groups, addresses and internet gateway until then.
-func (s Service) ReleaseInterface(id string) {}
+func (s Service) ReleaseInterface(id string) {
+	if e, ok := interfaces.lookup(s, id); ok && !e.released {
+		s.release(e, s.Settle)
+	}
+}

@@ -25,3 +25,28 @@ func invalidCombination(format string, args ...any) error {
 func missing(parameter string) error {
 	return core.Errorf("MissingParameter", "The request must contain the parameter %s", parameter)
 }
+
+func hasDependencies(noun, id string) error {
+	return core.Errorf("DependencyViolation", "The %s '%s' has dependencies and cannot be deleted.", noun, id)
+}
+
+// optional returns nil for the zero value, which a reply leaves out.
+func optional[T comparable](value T) *T {
+	var zero T
+	if value == zero {
+		return nil
+	}
+	return &value
+}
+
+// countSet returns how many of the alternatives a call has given.
+func countSet(alternatives ...*string) (n int) {
+	for _, given := range alternatives {
+		if given != nil {
+			n++
+		}
+	}
+	return n
+}
+
+func pointerTo[T any](value T) *T { return &value }

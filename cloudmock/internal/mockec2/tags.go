@@ -71,8 +71,8 @@ func (s Service) retag(ids []string, named []types.Tag, change func([]types.Tag)
 	}
 	for _, id := range ids {
 		r, ok := resources.Get(s.DB, id)
-		if !ok {
-			return unknownResource(id)
+		if !ok || s.isRetired(id) {
+			return s.unknownResource(id)
 		}
 		var err error
 		if r.tags, err = change(r.tags); err != nil {
@@ -85,16 +85,18 @@ func (s Service) retag(ids []string, named []types.Tag, change func([]types.Tag)
 
 var resourceID = regexp.MustCompile(`^([a-z-]+)-(?:[0-9a-f]{8}|[0-9a-f]{17})$`)
 
-// Source: case tags-create-on-bad-resource.
-func unknownResource(id string) error {
+// Source: cases tags-create-on-bad-resource and tags-create-on-made-up-id.
+func (s Service) unknownResource(id string) error {
 	parts := resourceID.FindStringSubmatch(id)
-	if parts == nil {
-		return core.Errorf("InvalidID", "The ID '%s' is not valid", id)
+	if parts != nil {
+		switch n, ok := namings[parts[1]]; {
+		case !ok:
+			return core.NotModelled("tags on resources such as %s", id)
+		case s.isGone(id):
+			return n.notFound(id)
+		}
 	}
-	if n, ok := namings[parts[1]]; ok {
-		return n.notFound(id)
-	}
-	return core.NotModelled("tags on resources such as %s", id)
+	return core.Errorf("InvalidID", "The ID '%s' is not valid", id)
 }
 
 // Source: cases tags-empty-key, tags-reserved-prefix and tags-any-characters.

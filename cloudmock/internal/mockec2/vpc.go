@@ -95,6 +95,9 @@ func (s Service) CreateVpc(_ context.Context, in *ec2.CreateVpcInput, _ ...func(
 	if err := vpcs.create(s, v, in.TagSpecifications); err != nil {
 		return nil, err
 	}
+	if err := s.furnish(v); err != nil {
+		return nil, err
+	}
 	reply := s.vpcReply(v)
 	reply.State = v.state.From
 	for i, b := range s.listedBlocks(v, ipv6) {
@@ -230,6 +233,10 @@ func (s Service) DeleteVpc(_ context.Context, in *ec2.DeleteVpcInput, _ ...func(
 	if err != nil {
 		return nil, err
 	}
+	if s.hasDependants(v) {
+		return nil, hasDependencies("vpc", v.id)
+	}
+	s.unfurnish(v)
 	vpcs.delete(s, v.id)
 	return &ec2.DeleteVpcOutput{}, nil
 }

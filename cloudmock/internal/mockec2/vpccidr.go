@@ -133,6 +133,9 @@ func (s Service) AssociateVpcCidrBlock(_ context.Context, in *ec2.AssociateVpcCi
 	if err := s.checkFits(v, prefix); err != nil {
 		return nil, err
 	}
+	if err := s.checkClearOfRoutes(v, prefix); err != nil {
+		return nil, err
+	}
 	block := s.newBlock(prefix)
 	v.blocks = append(slices.DeleteFunc(slices.Clone(v.blocks), s.isForgotten), block)
 	vpcs.update(s, v)
@@ -203,6 +206,10 @@ func (s Service) DisassociateVpcCidrBlock(_ context.Context, in *ec2.Disassociat
 	case 0:
 		return nil, core.Errorf("OperationNotPermitted", "The vpc CIDR block with association ID %s may not be "+
 			"disassociated. It is the primary IPv4 CIDR block of the VPC", id)
+	}
+	// Source: case vpc-cidr-in-use-by-subnet.
+	if _, used := s.subnetOverlapping(v.id, v.blocks[i].prefix); used {
+		return nil, core.Errorf("InvalidCidrBlock.InUse", "The vpc %s currently has a subnet within CIDR block %s", v.id, v.blocks[i].prefix)
 	}
 	v.blocks = slices.Clone(v.blocks)
 	v.blocks[i].state = core.Settling(s.Region, types.VpcCidrBlockStateCodeDisassociating, types.VpcCidrBlockStateCodeDisassociated)

@@ -1,0 +1,66 @@
+package mockec2
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
+
+	"github.com/trueup/trueup/cloudmock/internal/core"
+	"github.com/trueup/trueup/cloudmock/internal/store"
+)
+
+// instance is seeded by a test, to be a target. No operation makes or lists one.
+type instance struct {
+	id    string
+	state types.InstanceStateName
+	eni   networkInterface // as it was made
+}
+
+var instances = declare(&kind[instance]{
+	naming: naming{
+		resourceType: types.ResourceTypeInstance,
+		prefix:       "i",
+		idFilter:     "instance-id",
+		notFoundCode: "InvalidInstanceID.NotFound",
+		notFoundText: "The instance ID '%s' does not exist",
+		malformed:    "InvalidInstanceID.Malformed",
+	},
+	table:      store.NewTable[instance](),
+	id:         func(v instance) string { return v.id },
+	maxResults: 1000,
+})
+
+// AddInstance makes a running instance with one interface, in the VPC's default group.
+func (s Service) AddInstance(subnetID string) (string, error) {
+	e, err := s.newInterface(InterfaceSpec{Subnet: subnetID}, 0, 0)
+	if err != nil {
+		return "", err
+	}
+	e.instance, e.groups = s.newID("i"), []string{s.DefaultSecurityGroup(e.vpc)}
+	if n, _ := subnets.lookup(s, subnetID); n.mapPublicIP {
+		e.public.ip = s.newPublicIP()
+	}
+	i := instance{e.instance, types.InstanceStateNameRunning, e}
+	return i.id, errors.Join(interfaces.create(s, e, nil), instances.create(s, i, nil))
+}
+
+// SetInstanceState changes an instance's state. Terminating is for good, and deletes its interface.
+func (s Service) SetInstanceState(id string, state types.InstanceStateName) error {
+	i, err := instances.get(s, id)
+	if err != nil {
+		return err
+	}
+	switch {
+	case !slices.Contains(state.Values(), state):
+		return invalidValue("The instance state %q is not one of %v", state, state.Values())
+	case i.state == types.InstanceStateNameTerminated && state != i.state:
+		return core.Errorf("IncorrectInstanceState", "The instance '%s' is terminated", id)
+	}
+	if e, ok := interfaces.lookup(s, i.eni.id); ok && state == types.InstanceStateNameTerminated {
+		s.release(e, 0)
+	}
+	i.state = state
+	instances.update(s, i)
+	return nil
+}

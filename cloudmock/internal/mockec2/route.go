@@ -1,0 +1,277 @@
+package mockec2
+
+import (
+	"cmp"
+	"context"
+	"net/netip"
+	"slices"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
+
+	"github.com/trueup/trueup/cloudmock/internal/core"
+)
+
+func init() {
+	where := []string{"RouteTableId", "DestinationCidrBlock", "DestinationIpv6CidrBlock", "DestinationPrefixListId"}
+	targets := []string{"GatewayId", "NatGatewayId", "NetworkInterfaceId", "InstanceId"}
+	core.Register(API, Service.CreateRoute, slices.Concat(where, targets)...)
+	core.Register(API, Service.ReplaceRoute, slices.Concat(where, targets, []string{"LocalTarget"})...)
+	core.Register(API, Service.DeleteRoute, where...)
+}
+
+const localTarget = "local"
+
+// unroutable are kept for EC2's own services. Source: VPC User Guide, "Routes"; case route-reserved-ipv6-range.
+var unroutable = core.Map([]string{"169.254.168.0/22", "fd00:ec2::/32", "fd00::/32"}, netip.MustParsePrefix)
+
+// destination is a block or a prefix list.
+type destination struct {
+	block netip.Prefix
+	list  string
+}
+
+func (d destination) String() string { return cmp.Or(d.list, d.block.String()) }
+
+type route struct {
+	to     destination
+	target string // "local", or the ID of a gateway, NAT gateway or interface
+	local  bool   // it came with a block of the VPC
+}
+
+var routeTablesByList = routeTables.indexByEach(func(t routeTable) (lists []string) {
+	for _, r := range t.routes {
+		if r.to.list != "" {
+			lists = append(lists, r.to.list)
+		}
+	}
+	return lists
+})
+
+func indexOfRoute(routes []route, to destination) int {
+	return slices.IndexFunc(routes, func(r route) bool { return r.to == to })
+}
+
+// routesOf returns all of a table's routes. Source: cases rtb-local-route-per-block and rtb-local-route-for-ipv6.
+func (s Service) routesOf(t routeTable) (routes []route) {
+	for _, block := range s.VPCBlocks(t.vpc) {
+		if to := (destination{block: block}); indexOfRoute(t.routes, to) < 0 {
+			routes = append(routes, route{to, localTarget, true})
+		}
+	}
+	return append(routes, t.routes...)
+}
+
+// Source: cases route-blackhole-after-detach, route-blackhole-after-nat-delete and
+// route-to-unattached-interface-is-blackhole.
+func (s Service) routeReply(t routeTable, r route) types.Route {
+	reply := types.Route{
+		DestinationCidrBlock: blockOf(ipv4, r.to.block), DestinationIpv6CidrBlock: blockOf(ipv6, r.to.block),
+		DestinationPrefixListId: optional(r.to.list), Origin: types.RouteOriginCreateRoute, State: types.RouteStateBlackhole,
+	}
+	if r.local {
+		reply.Origin = types.RouteOriginCreateRouteTable
+	}
+	var active bool
+	switch prefix, _, _ := strings.Cut(r.target, "-"); prefix {
+	case natGateways.prefix:
+		g, _ := natGateways.lookup(s, r.target)
+		reply.NatGatewayId, active = &r.target, g.state.State(s.Region) == types.NatGatewayStateAvailable
+	case interfaces.prefix:
+		e, _ := interfaces.lookup(s, r.target)
+		reply.NetworkInterfaceId, active = &r.target, e.managed
+		if i, ok := instances.lookup(s, e.instance); ok {
+			reply.InstanceId, reply.InstanceOwnerId, active = &i.id, &s.Account, i.state == types.InstanceStateNameRunning
+		}
+	default:
+		g, _ := internetGateways.lookup(s, r.target)
+		reply.GatewayId, active = &r.target, r.target == localTarget || g.vpc == t.vpc
+	}
+	if active {
+		reply.State = types.RouteStateActive
+	}
+	return reply
+}
+
+// locateRoute returns the table and the destination that a call names.
+func (s Service) locateRoute(table, block4, block6, list *string) (t routeTable, to destination, err error) {
+	switch given := countSet(block4, block6, list); {
+	case given == 0:
+		err = missing("destinationCidrBlock or destinationIpv6CidrBlock or destinationPrefixListId")
+	case given > 1:
+		err = invalidCombination("Only one of destinationCidrBlock, destinationIpv6CidrBlock or destinationPrefixListId can be specified")
+	case block4 != nil:
+		to.block, err = parseBlock("destinationCidrBlock", *block4, ipv4)
+	case block6 != nil:
+		to.block, err = parseBlock("destinationIpv6CidrBlock", *block6, ipv6)
+	default:
+		to.list = *list
+		_, err = prefixLists.get(s, *list)
+	}
+	if err == nil {
+		t, err = routeTables.get(s, aws.ToString(table))
+	}
+	return t, to, err
+}
+
+// routeTarget returns the one target that a call names.
+// Source: cases route-needs-one-target, route-nat-given-as-gateway-id and route-gateway-id-names-no-gateway.
+func (s Service) routeTarget(t routeTable, gateway, nat, eni, instance *string) (string, error) {
+	switch given := countSet(gateway, nat, eni, instance); {
+	case given == 0:
+		return "", core.Errorf("MissingParameter", "The request must contain exactly one of gatewayId, natGatewayId, networkInterfaceId or instanceId")
+	case given > 1:
+		return "", invalidCombination("The request must contain exactly one of gatewayId, natGatewayId, networkInterfaceId or instanceId")
+	case nat != nil || strings.HasPrefix(aws.ToString(gateway), "nat-"):
+		return s.natTarget(t, *cmp.Or(nat, gateway))
+	case gateway != nil:
+		return s.gatewayTarget(t, *gateway)
+	}
+	e, err := s.namedInterface(eni, instance)
+	if err == nil && e.vpc != t.vpc {
+		err = t.otherNetwork("interface", e.id)
+	}
+	return e.id, err
+}
+
+// Source: case route-to-detached-gateway.
+func (s Service) gatewayTarget(t routeTable, id string) (string, error) {
+	switch g, ok := internetGateways.lookup(s, id); {
+	case !ok:
+		return "", core.Errorf("InvalidGatewayID.NotFound", "The gateway ID '%s' does not exist", id)
+	case g.vpc != t.vpc:
+		return "", t.otherNetwork("network gateway", id)
+	}
+	return id, nil
+}
+
+// natTarget refuses a gateway that is still pending, on which the sources differ.
+// Source: case route-to-nat-in-other-vpc; aws/aws-emulator-evaluation-suite, op_contract_create_route_duplicate_rejected.
+func (s Service) natTarget(t routeTable, id string) (string, error) {
+	switch g, _ := natGateways.lookup(s, id); {
+	case g.state.State(s.Region) != types.NatGatewayStateAvailable:
+		return "", core.Errorf("InvalidNatGatewayID.NotFound", "The natGateway ID '%s' does not exist", id)
+	case g.vpc != t.vpc:
+		return "", t.otherNetwork("interface", g.eni.id)
+	}
+	return id, nil
+}
+
+// Source: cases route-inside-vpc-to-gateway, route-inside-vpc-whole-subnet and route-inside-vpc-must-match-subnet.
+func (s Service) checkRoute(t routeTable, r route) error {
+	block := r.to.block
+	switch {
+	case slices.ContainsFunc(unroutable, func(reserved netip.Prefix) bool { return covers(reserved, block) }):
+		return invalidValue("The destination CIDR block %s is reserved", block)
+	case !s.inVPC(t.vpc, block):
+		return nil
+	case strings.HasPrefix(r.target, "igw-"):
+		return invalidValue("The destination CIDR block %s is equal to or more specific than one of this VPC's CIDR blocks. "+
+			"This route can target only an interface or an instance.", block)
+	case slices.Contains(s.VPCBlocks(t.vpc), block):
+		return nil
+	}
+	if n, _ := s.subnetOverlapping(t.vpc, block); n.ipv4 != block && n.ipv6() != block {
+		return invalidValue("Route destination doesn't match any subnet CIDR blocks.")
+	}
+	return nil
+}
+
+// Source: VPC User Guide, "Amazon VPC quotas": each family counts apart, and a prefix list at its largest size.
+func (s Service) checkRouteQuota(t routeTable) error {
+	weights := map[family]int{}
+	for _, r := range t.routes {
+		f, weight := s.weigh(r.to)
+		weights[f] += weight
+	}
+	return core.CheckQuota(s.Quotas.RoutesPerTable, max(weights[ipv4], weights[ipv6]),
+		"RouteLimitExceeded", "The maximum number of routes has been reached.")
+}
+
+// checkClearOfRoutes refuses a new block of a VPC that a route already leads out of.
+// Source: case vpc-cidr-clashes-with-route.
+func (s Service) checkClearOfRoutes(v vpc, block netip.Prefix) error {
+	for t := range routeTablesByVPC.each(s, v.id) {
+		for _, r := range t.routes {
+			if covers(block, r.to.block) {
+				return core.Errorf("CidrConflict", "CIDR range conflicts with the route to %s in route table %s", r.to, t.id)
+			}
+		}
+	}
+	return nil
+}
+
+// CreateRoute adds a route, or finds it there.
+// Source: cases route-create-same-again, route-create-other-target and route-target-checked-before-duplicate.
+func (s Service) CreateRoute(_ context.Context, in *ec2.CreateRouteInput, _ ...func(*ec2.Options)) (*ec2.CreateRouteOutput, error) {
+	t, to, err := s.locateRoute(in.RouteTableId, in.DestinationCidrBlock, in.DestinationIpv6CidrBlock, in.DestinationPrefixListId)
+	if err != nil {
+		return nil, err
+	}
+	target, err := s.routeTarget(t, in.GatewayId, in.NatGatewayId, in.NetworkInterfaceId, in.InstanceId)
+	if err != nil {
+		return nil, err
+	}
+	r := route{to: to, target: target}
+	if err := s.checkRoute(t, r); err != nil {
+		return nil, err
+	}
+	routes := s.routesOf(t)
+	if i := indexOfRoute(routes, to); i < 0 {
+		t.routes = append(slices.Clip(t.routes), r)
+		routeTables.update(s, t)
+	} else if routes[i].target != target {
+		return nil, core.Errorf("RouteAlreadyExists", "The route identified by %s already exists.", to)
+	}
+	return &ec2.CreateRouteOutput{Return: aws.Bool(true)}, s.checkRouteQuota(t)
+}
+
+// ReplaceRoute changes a route's target.
+// Source: cases route-replace-target, route-replace-missing and route-replace-local-and-restore.
+func (s Service) ReplaceRoute(_ context.Context, in *ec2.ReplaceRouteInput, _ ...func(*ec2.Options)) (*ec2.ReplaceRouteOutput, error) {
+	t, to, err := s.locateRoute(in.RouteTableId, in.DestinationCidrBlock, in.DestinationIpv6CidrBlock, in.DestinationPrefixListId)
+	if err != nil {
+		return nil, err
+	}
+	r := route{to, localTarget, slices.Contains(s.VPCBlocks(t.vpc), to.block)}
+	if !aws.ToBool(in.LocalTarget) {
+		r.target, err = s.routeTarget(t, in.GatewayId, in.NatGatewayId, in.NetworkInterfaceId, in.InstanceId)
+	} else if !r.local || countSet(in.GatewayId, in.NatGatewayId, in.NetworkInterfaceId, in.InstanceId) > 0 {
+		err = invalidValue("The local target can only be set, by itself, on a route to a CIDR block of the VPC.")
+	}
+	if err != nil {
+		return nil, err
+	}
+	if !r.local && indexOfRoute(t.routes, to) < 0 {
+		return nil, invalidValue("There is no route defined for '%s' in the route table. Use CreateRoute instead.", to)
+	}
+	t.routes = t.without(to)
+	if r.target != localTarget {
+		t.routes = append(t.routes, r)
+	}
+	routeTables.update(s, t)
+	return &ec2.ReplaceRouteOutput{}, s.checkRoute(t, r)
+}
+
+func (t routeTable) without(to destination) []route {
+	return slices.DeleteFunc(slices.Clone(t.routes), func(r route) bool { return r.to == to })
+}
+
+// DeleteRoute removes a route. Source: cases route-delete-twice and route-delete-local.
+func (s Service) DeleteRoute(_ context.Context, in *ec2.DeleteRouteInput, _ ...func(*ec2.Options)) (*ec2.DeleteRouteOutput, error) {
+	t, to, err := s.locateRoute(in.RouteTableId, in.DestinationCidrBlock, in.DestinationIpv6CidrBlock, in.DestinationPrefixListId)
+	if err != nil {
+		return nil, err
+	}
+	switch {
+	case slices.Contains(s.VPCBlocks(t.vpc), to.block):
+		return nil, invalidValue("cannot remove local route %s in route table %s", to, t.id)
+	case indexOfRoute(t.routes, to) < 0:
+		return nil, core.Errorf("InvalidRoute.NotFound", "no route with destination-cidr-block %s in route table %s", to, t.id)
+	}
+	t.routes = t.without(to)
+	routeTables.update(s, t)
+	return &ec2.DeleteRouteOutput{}, nil
+}

@@ -1,0 +1,199 @@
+package mockec2
+
+import (
+	"cmp"
+	"context"
+	"regexp"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
+
+	"github.com/trueup/trueup/cloudmock/internal/core"
+	"github.com/trueup/trueup/cloudmock/internal/store"
+)
+
+func init() {
+	core.Register(API, Service.CreateSecurityGroup, "VpcId", "GroupName", "Description", "TagSpecifications")
+	core.Register(API, Service.DescribeSecurityGroups, "GroupIds", "GroupNames", "Filters", "MaxResults", "NextToken")
+	core.Register(API, Service.DeleteSecurityGroup, "GroupId", "GroupName")
+
+	// Source: SDK, DescribeSecurityGroupsInput.
+	filters := map[string]string{"description": "Description", "owner-id": "OwnerId"}
+	for name, member := range map[string]string{
+		"cidr":           "IpRanges.CidrIp",
+		"from-port":      "FromPort",
+		"group-id":       "UserIdGroupPairs.GroupId",
+		"group-name":     "UserIdGroupPairs.GroupName",
+		"ipv6-cidr":      "Ipv6Ranges.CidrIpv6",
+		"prefix-list-id": "PrefixListIds.PrefixListId",
+		"protocol":       "IpProtocol",
+		"to-port":        "ToPort",
+		"user-id":        "UserIdGroupPairs.UserId",
+	} {
+		filters["ip-permission."+name] = "IpPermissions." + member
+		filters["egress.ip-permission."+name] = "IpPermissionsEgress." + member
+	}
+	filterOnReply(securityGroups, Service.groupReply, filters)
+}
+
+const defaultGroupName = "default"
+
+type securityGroup struct{ id, vpc, name, description string }
+
+var securityGroups = declare(&kind[securityGroup]{
+	naming: naming{
+		resourceType: types.ResourceTypeSecurityGroup,
+		prefix:       "sg",
+		idFilter:     "group-id",
+		notFoundCode: "InvalidGroup.NotFound",
+		notFoundText: "The security group '%s' does not exist",
+		malformed:    "InvalidGroupId.Malformed",
+	},
+	table:      store.NewTable[securityGroup](),
+	id:         func(v securityGroup) string { return v.id },
+	maxResults: 1000,
+})
+
+var (
+	_ = securityGroups.indexBy(func(g securityGroup) string { return g.name }, "group-name")
+
+	groupsByVPC  = securityGroups.indexBy(func(g securityGroup) string { return g.vpc }, "vpc-id")
+	groupsByName = securityGroups.indexBy(func(g securityGroup) string { return groupNameKey(g.vpc, g.name) })
+
+	// Source: cases sg-name-limits, sg-description-characters and sgr-description-characters.
+	groupText = regexp.MustCompile(`^[a-zA-Z0-9. _:/()#,@\[\]+=&;{}!$*-]*$`)
+)
+
+// Source: case sg-name-ignores-case.
+func groupNameKey(vpcID, name string) string { return vpcID + "/" + strings.ToLower(name) }
+
+func checkGroupText(owner, noun, text string) error {
+	if len(text) > 255 || !groupText.MatchString(text) {
+		return invalidValue("Invalid %[1]s %[2]s. Valid %[2]ss are strings less than 256 characters from the following set:  "+
+			"a-zA-Z0-9. _-:/()#,@[]+=&;{}!$*", owner, noun)
+	}
+	return nil
+}
+
+// notInDefaultVPC refuses a group's name in place of its ID, which works only in a default VPC.
+// Source: case sg-names-resolve-in-default-vpc-only.
+func notInDefaultVPC(name string) error {
+	return core.Errorf("InvalidGroup.NotFound", "The security group '%s' does not exist in default VPC 'none'", name)
+}
+
+func (s Service) namedGroup(id, name *string) (securityGroup, error) {
+	switch {
+	case id != nil:
+		return securityGroups.get(s, *id)
+	case name != nil:
+		return securityGroup{}, notInDefaultVPC(*name)
+	}
+	return securityGroup{}, missing("groupName or groupId")
+}
+
+// Source: case sgr-group-of-other-vpc.
+func (s Service) checkGroupIn(vpcID, id string) error {
+	g, err := securityGroups.get(s, id)
+	if err == nil && g.vpc != vpcID {
+		return core.Errorf("InvalidGroup.NotFound", "You have specified two resources that belong to different networks.")
+	}
+	return err
+}
+
+// CreateSecurityGroup makes a group. Source: cases sg-name-taken and sg-name-trailing-space.
+func (s Service) CreateSecurityGroup(_ context.Context, in *ec2.CreateSecurityGroupInput, _ ...func(*ec2.Options)) (*ec2.CreateSecurityGroupOutput, error) {
+	g := securityGroup{
+		id: s.newID("sg"), vpc: aws.ToString(in.VpcId),
+		name: strings.TrimRight(aws.ToString(in.GroupName), " "), description: aws.ToString(in.Description),
+	}
+	if err := g.check(); err != nil {
+		return nil, err
+	}
+	if _, err := vpcs.get(s, g.vpc); err != nil {
+		return nil, err
+	}
+	if groupsByName.has(s, groupNameKey(g.vpc, g.name)) {
+		return nil, core.Errorf("InvalidGroup.Duplicate", "The security group '%s' already exists for VPC '%s'", g.name, g.vpc)
+	}
+	if err := core.CheckQuota(s.Quotas.SecurityGroups, securityGroups.table.Len(s.DB)+1, "SecurityGroupLimitExceeded", "The maximum number of security groups has been reached."); err != nil {
+		return nil, err
+	}
+	if err := s.createGroup(g, in.TagSpecifications); err != nil {
+		return nil, err
+	}
+	return &ec2.CreateSecurityGroupOutput{GroupId: &g.id, SecurityGroupArn: s.groupARN(g), Tags: s.tagsOf(g.id)}, nil
+}
+
+// Source: cases sg-needs-name-and-description, sg-name-default and sg-name-limits.
+func (g securityGroup) check() error {
+	switch {
+	case g.name == "":
+		return missing("GroupName")
+	case g.description == "":
+		return missing("GroupDescription")
+	case g.vpc == "":
+		return core.Errorf("VPCIdNotSpecified", "No default VPC for this user")
+	case strings.EqualFold(g.name, defaultGroupName):
+		return invalidValue("Cannot use reserved security group name: %s", g.name)
+	case strings.HasPrefix(g.name, "sg-"):
+		return invalidValue("Value (%s) for parameter GroupName is invalid. Group names may not be in the format sg-*.", g.name)
+	}
+	return cmp.Or(checkGroupText("security group", "name", g.name), checkGroupText("security group", "description", g.description))
+}
+
+// createGroup stores a group that lets all traffic out. Source: cases sg-create-defaults and sg-create-in-ipv6-vpc.
+func (s Service) createGroup(g securityGroup, tags []types.TagSpecification) error {
+	for _, block := range s.everywhere(g.vpc) {
+		if err := s.createOpenRule(g, egress, peer{destination: destination{block: block}}); err != nil {
+			return err
+		}
+	}
+	return securityGroups.create(s, g, tags)
+}
+
+func (s Service) groupARN(g securityGroup) *string {
+	return aws.String(s.ARN("ec2", "security-group/"+g.id))
+}
+
+// DescribeSecurityGroups lists security groups.
+func (s Service) DescribeSecurityGroups(_ context.Context, in *ec2.DescribeSecurityGroupsInput, _ ...func(*ec2.Options)) (*ec2.DescribeSecurityGroupsOutput, error) {
+	if len(in.GroupNames) > 0 {
+		return nil, notInDefaultVPC(in.GroupNames[0])
+	}
+	page, token, err := securityGroups.describe(s, query{in.GroupIds, in.Filters, in.MaxResults, in.NextToken})
+	return &ec2.DescribeSecurityGroupsOutput{SecurityGroups: core.Map(page, s.groupReply), NextToken: token}, err
+}
+
+func (s Service) groupReply(g securityGroup) types.SecurityGroup {
+	return types.SecurityGroup{
+		GroupId: &g.id, GroupName: &g.name, Description: &g.description, VpcId: &g.vpc,
+		OwnerId: &s.Account, SecurityGroupArn: s.groupARN(g), Tags: s.tagsOf(g.id),
+		IpPermissions: s.permissionsReply(g, ingress), IpPermissionsEgress: s.permissionsReply(g, egress),
+	}
+}
+
+// DeleteSecurityGroup deletes a group that nothing else refers to.
+// Source: cases sg-delete-default, sg-delete-blocked-by-interface and sg-delete-blocked-by-reference.
+func (s Service) DeleteSecurityGroup(_ context.Context, in *ec2.DeleteSecurityGroupInput, _ ...func(*ec2.Options)) (*ec2.DeleteSecurityGroupOutput, error) {
+	g, err := s.namedGroup(in.GroupId, in.GroupName)
+	if err != nil {
+		return nil, err
+	}
+	if g.name == defaultGroupName {
+		return nil, core.Errorf("CannotDelete", "the specified group: %q name: %q cannot be deleted by a user", g.id, g.name)
+	}
+	s.deleteGroup(g.id)
+	if interfacesByGroup.has(s, g.id) || rulesByPeer.has(s, g.id) {
+		return nil, core.Errorf("DependencyViolation", "resource %s has a dependent object", g.id)
+	}
+	return &ec2.DeleteSecurityGroupOutput{Return: aws.Bool(true), GroupId: &g.id}, nil
+}
+
+func (s Service) deleteGroup(id string) {
+	for r := range rulesByGroup.each(s, id) {
+		groupRules.delete(s, r.id)
+	}
+	securityGroups.delete(s, id)
+}

@@ -1,0 +1,69 @@
+package mockec2
+
+import (
+	"errors"
+	"net/netip"
+	"slices"
+)
+
+// furnish makes what every VPC starts with.
+// Source: VPC User Guide, "Main route table", "Default security groups" and "Default network ACL".
+func (s Service) furnish(v vpc) error {
+	table := routeTable{id: s.newID("rtb"), vpc: v.id}
+	s.associate(table.id, v.id)
+	group := securityGroup{id: s.newID("sg"), vpc: v.id, name: defaultGroupName, description: "default VPC security group"}
+	return errors.Join(
+		routeTables.create(s, table, nil),
+		networkACLs.create(s, networkACL{id: s.newID("acl"), vpc: v.id}, nil),
+		s.createGroup(group, nil),
+		s.createOpenRule(group, ingress, peer{group: group.id}),
+	)
+}
+
+// hasDependants reports whether a VPC holds more than it started with.
+// Source: SDK, DeleteVpc; cases vpc-delete-blocked-by-gateway and vpc-delete-blocked-by-route-table.
+func (s Service) hasDependants(v vpc) bool {
+	return subnetsByVPC.has(s, v.id) || s.HasInternetGateway(v.id) ||
+		len(routeTablesByVPC.all(s, v.id)) > 1 || len(groupsByVPC.all(s, v.id)) > 1
+}
+
+func (s Service) unfurnish(v vpc) {
+	main, _ := associationsBySubject.First(s.DB, v.id)
+	associations.Delete(s.DB, main.id)
+	routeTables.delete(s, main.table)
+	acl, _ := networkACLsByVPC.first(s, v.id)
+	networkACLs.delete(s, acl.id)
+	s.deleteGroup(s.DefaultSecurityGroup(v.id))
+}
+
+func (s Service) hasIPv6(vpcID string) bool {
+	v, _ := vpcs.lookup(s, vpcID)
+	return slices.ContainsFunc(v.blocks, func(b cidrBlock) bool { return familyOf(b.prefix) == ipv6 && !b.removed() })
+}
+
+// inVPC reports whether a prefix lies wholly in one of a VPC's blocks.
+func (s Service) inVPC(vpcID string, prefix netip.Prefix) bool {
+	return slices.ContainsFunc(s.VPCBlocks(vpcID), func(block netip.Prefix) bool { return covers(block, prefix) })
+}
+
+func covers(outer, inner netip.Prefix) bool {
+	return outer.Bits() <= inner.Bits() && outer.Contains(inner.Addr())
+}
+
+// parseBlock returns the network address of a block of the given family.
+// Source: cases subnet-create-malformed-cidr, subnet-create-clears-host-bits and route-clears-host-bits.
+func parseBlock(parameter, text string, f family) (netip.Prefix, error) {
+	prefix, err := netip.ParsePrefix(text)
+	if err != nil || familyOf(prefix) != f {
+		return netip.Prefix{}, invalidValue("Value (%s) for parameter %s is invalid. This is not a valid CIDR block.", text, parameter)
+	}
+	return prefix.Masked(), nil
+}
+
+// blockOf returns the text of a prefix for a member of one family, or nil if it is not of it.
+func blockOf(f family, prefix netip.Prefix) *string {
+	if familyOf(prefix) != f {
+		return nil
+	}
+	return optional(prefix.String())
+}
