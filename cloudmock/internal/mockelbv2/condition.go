@@ -69,7 +69,8 @@ func resolveConditions(b loadBalancer, given []types.RuleCondition) ([]types.Rul
 		}
 		seen[field], resolved = true, append(resolved, m.reply(c))
 	}
-	return inHashOrder(resolved, func(c types.RuleCondition) string { return *c.Field }), nil
+	slices.SortStableFunc(resolved, func(a, b types.RuleCondition) int { return cmp.Compare(*a.Field, *b.Field) })
+	return resolved, nil
 }
 
 func checkConditionTotals(values, wildcards int) error {
@@ -148,11 +149,11 @@ func configsOf(c types.RuleCondition) map[string]matches {
 	return configs
 }
 
-// reply returns c as AWS reports it.
+// reply returns c as AWS reports it. In the drift corpus, conditions and their values lose
+// their order to one that we cannot predict. Here they are sorted.
 // Source: cases rule-conditions-come-back-twice and rule-header-condition-has-no-values.
 func (m matches) reply(c types.RuleCondition) types.RuleCondition {
-	itself := func(value string) string { return value }
-	values, regexes := inHashOrder(m.values, itself), inHashOrder(m.regexes, itself)
+	values, regexes := slices.Sorted(slices.Values(m.values)), slices.Sorted(slices.Values(m.regexes))
 	out := types.RuleCondition{Field: c.Field, QueryStringConfig: c.QueryStringConfig}
 	switch *c.Field {
 	case fieldHeader:
@@ -169,17 +170,4 @@ func (m matches) reply(c types.RuleCondition) types.RuleCondition {
 		out.SourceIpConfig = &types.SourceIpConditionConfig{Values: values}
 	}
 	return out
-}
-
-// inHashOrder returns items as a Java hash set of 16 buckets lists their keys. AWS does not
-// keep the order of conditions or of their values, and this one fits the values in the drift corpus.
-func inHashOrder[T any](items []T, key func(T) string) []T {
-	bucket := func(item T) uint32 {
-		var hash uint32
-		for _, b := range []byte(key(item)) {
-			hash = 31*hash + uint32(b)
-		}
-		return (hash ^ hash>>16) % 16
-	}
-	return slices.SortedStableFunc(slices.Values(items), func(a, b T) int { return cmp.Compare(bucket(a), bucket(b)) })
 }
