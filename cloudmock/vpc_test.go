@@ -11,7 +11,7 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
-	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
+	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 )
 
 func TestCreateVpcRefusals(t *testing.T) {
@@ -205,10 +205,9 @@ func TestRefusedCreateTagsTagsNothing(t *testing.T) {
 	a := newAccount()
 	full := a.createVPC("10.1.0.0/16", numbered(50)...)
 	for want, inputs := range map[string][]ec2.CreateTagsInput{
-		"TagLimitExceeded":      {{Resources: []string{a.vpc, full}, Tags: ec2Tags("a", "1")}},
-		"InvalidVpcID.NotFound": {{Resources: []string{a.vpc, absentVPC}, Tags: ec2Tags("a", "1")}},
-		"InvalidID":             {{Resources: []string{a.vpc, "main"}, Tags: ec2Tags("a", "1")}},
-		"MissingParameter":      {{Resources: []string{}, Tags: ec2Tags("a", "1")}, {Resources: []string{a.vpc}, Tags: ec2Tags()}},
+		"TagLimitExceeded": {{Resources: []string{a.vpc, full}, Tags: ec2Tags("a", "1")}},
+		"InvalidID":        {{Resources: []string{a.vpc, "main"}, Tags: ec2Tags("a", "1")}, {Resources: []string{a.vpc, absentVPC}, Tags: ec2Tags("a", "1")}},
+		"MissingParameter": {{Resources: []string{}, Tags: ec2Tags("a", "1")}, {Resources: []string{a.vpc}, Tags: ec2Tags()}},
 		invalidValue: {
 			{Resources: []string{a.vpc}, Tags: ec2Tags("a", "1", "", "1")},
 			{Resources: []string{a.vpc}, Tags: ec2Tags(strings.Repeat("é", 129), "1")},

@@ -64,7 +64,8 @@ func (r *run) checkRivals() (errs []error) {
 
 // claims adds the cloud name to the claims that the kind states.
 func (k *Kind) claims(t Task, relations Relations) []Claim {
-	if k.cloudName == nil || k.cloudName.of(t).String() == "" {
+	if k.cloudName == nil || k.cloudName.of(t).String() == "" ||
+		slices.ContainsFunc(relations.Claims, func(c Claim) bool { return c.Field == k.cloudName.name }) {
 		return relations.Claims
 	}
 	key := fmt.Sprintf("the %s name %q", k.name, k.cloudName.of(t).String())
@@ -100,7 +101,7 @@ func (s *scheduler) orderClaims() {
 				case m.kind == n.kind && n.kind.exchange != nil && n.current != nil && c.Group == "":
 					s.exchangeFor(exchanges, n).join(n, m)
 				default:
-					main.after = append(main.after, edge{to: m.jobs[phaseMain], releaser: m})
+					main.after = append(main.after, edge{to: m.releasing(c.Field), releaser: m})
 				}
 			}
 		}
@@ -108,6 +109,16 @@ func (s *scheduler) orderClaims() {
 	for _, x := range exchanges {
 		x.order()
 	}
+}
+
+// releasing returns the job after which the task has let go of the field's old value.
+func (n *node) releasing(name string) *job {
+	for _, u := range n.kind.cleanups {
+		if n.cleanup != nil && slices.ContainsFunc(u.fields, func(f *field) bool { return f.name == name }) {
+			return n.cleanup
+		}
+	}
+	return n.jobs[phaseMain]
 }
 
 func (s *scheduler) taken(n *node, c Claim, o *object) error {
@@ -153,7 +164,7 @@ func (x *exchange) order() {
 	for _, n := range x.members {
 		main := n.jobs[phaseMain]
 		for _, e := range main.after {
-			if st := e.to.step; st != nil && st.object != nil && e.to == st.object.last {
+			if e.to.deletes() {
 				x.job.follows(e.to, edgeHard)
 			}
 		}

@@ -82,6 +82,9 @@ type Query struct {
 	// TagKey and TagValue otherwise ask for all that carry this tag. A kind that has a Tagger.Read
 	// cannot filter, and returns everything.
 	TagKey, TagValue string
+	// Unexpected is set if no task has this kind and the run only looks for leftovers, so that a
+	// cheaper way of learning that there are none is worth trying.
+	Unexpected bool
 }
 
 // A Resource is something that exists in the cloud.
@@ -154,7 +157,8 @@ func (c *Change[T]) Replied() {
 	}
 }
 
-// A Review is a planned change, before anything is written.
+// A Review is a planned change, before anything is written. A reference to a resource that is yet to be
+// created has a placeholder for its ID.
 type Review[T any] struct {
 	// Problems refuses the change, and with it the plan.
 	*Problems
@@ -164,6 +168,8 @@ type Review[T any] struct {
 	// may not have been read. Desired is nil for a delete.
 	ID              string
 	Actual, Desired *T
+	// Unmet are the Needs of Desired that no task provides. See [Relations].
+	Unmet []string
 
 	step *Step
 }
@@ -174,6 +180,7 @@ func (r *Review[T]) Warn(text string) { r.step.Warnings = append(r.step.Warnings
 // Relations tie a resource to others that it does not refer to.
 type Relations struct {
 	// Claims are what it cannot share. Whoever holds one must let go before another takes it.
+	// A cloud name is claimed throughout the kind, unless a claim for its field says otherwise.
 	Claims []Claim
 	// Provides and Needs order resources by key: a provider is made before, and deleted after,
 	// those that need it. A need that no task provides is left to the cloud.

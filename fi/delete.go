@@ -12,20 +12,12 @@ func (r *run) remove(ctx context.Context, o *object) error {
 	if err := o.awaitDrain(ctx); err != nil {
 		return taskError(o.ref(), "draining", err)
 	}
-	var refusal error
-	err := flow.Await(ctx, o.id+" to be no longer in use", 0, func(ctx context.Context) (bool, error) {
-		err := o.kind.writing(ctx, "Delete", func() error { return o.kind.remove(ctx, o) })
-		switch {
-		case flow.InUse(err) && !is[*TimeoutError](err):
-			refusal = err
-			return false, nil
-		case flow.NotFound(err):
-			return true, nil
-		}
-		return true, err
-	})
-	if timeout, ok := as[*TimeoutError](err); ok && timeout.Last == nil {
-		timeout.Last = refusal
+	err := flow.Retry(
+		func() error { return o.kind.writing(ctx, "Delete", func() error { return o.kind.remove(ctx, o) }) },
+		func(err error) bool { return flow.InUse(err) && !is[*TimeoutError](err) },
+		func(done flow.Condition) error { return flow.Await(ctx, o.id+" to be no longer in use", 0, done) })
+	if flow.NotFound(err) {
+		err = nil
 	}
 	if err == nil && (o.step.DeletesFirst || o.status == StatusDeleting) {
 		err = o.awaitGone(ctx) // until then it holds what another task claims

@@ -18,7 +18,7 @@ type driver struct {
 	list      func(context.Context, Query) ([]*object, error)
 	create    func(context.Context, Task, map[string]string) (*object, error)
 	remove    func(context.Context, *object) error
-	review    func(context.Context, *Step, *object, Task, *Problems) error
+	review    func(context.Context, *step, Task, *Problems) error
 	relations func(Task) Relations
 	exchange  func(context.Context, []*node) error
 	unlink    func(context.Context, *object, []string) error
@@ -83,9 +83,9 @@ func newDriver[T any](def Definition[T]) driver {
 		},
 	}
 	if def.Review != nil {
-		d.review = func(ctx context.Context, step *Step, o *object, desired Task, p *Problems) error {
-			r := &Review[T]{Problems: p, Action: step.Action, Desired: typed[T](desired), step: step}
-			if o != nil {
+		d.review = func(ctx context.Context, st *step, desired Task, p *Problems) error {
+			r := &Review[T]{Problems: p, Action: st.Action, Desired: typed[T](desired), Unmet: st.unmet, step: &st.Step}
+			if o := st.object; o != nil {
 				r.ID, r.Actual = o.id, typed[T](o.state)
 			}
 			return def.Review(ctx, r)

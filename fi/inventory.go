@@ -195,7 +195,9 @@ func (r *run) list(ctx context.Context, s *shelf, parents []string) error {
 	for _, id := range parents {
 		if !s.listed[id] {
 			s.listed[id] = true
-			queries = append(queries, r.query(id))
+			q := r.query(id)
+			q.Unexpected = len(s.nodes) == 0 && !r.destroy
+			queries = append(queries, q)
 		}
 	}
 	return r.stock(ctx, s, queries)

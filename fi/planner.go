@@ -16,6 +16,7 @@ type step struct {
 	Step
 	node   *node   // nil for a deletion
 	object *object // the existing resource, if any
+	unmet  []string
 	jobs   []*job
 	errs   []error // from reading back
 }
@@ -196,5 +197,5 @@ func (r *run) review(ctx context.Context, st *step, p *Problems) error {
 	if k.review == nil || st.node != nil && st.node.shared {
 		return nil
 	}
-	return k.reading(ctx, "Review", func() error { return k.review(ctx, &st.Step, st.object, desired, p) })
+	return k.reading(ctx, "Review", func() error { return k.review(ctx, st, desired, p) })
 }

@@ -31,6 +31,7 @@ const (
 	edgeHard     edgeKind = iota // runs only if the other succeeded
 	edgeSoft                     // runs after the other, however that went
 	edgeOptional                 // hard, but dropped if it would make a cycle
+	edgeUse                      // between deletions: hard, but in a cycle of their own the cloud has to tell the order
 )
 
 func (j *job) follows(other *job, kind edgeKind) {
@@ -145,12 +146,16 @@ func (s *scheduler) orderTasks() {
 		main := n.jobs[phaseMain]
 		for _, dep := range n.deps[phaseMain] {
 			main.follows(dep.jobs[phaseMain], edgeHard)
+			main.follows(dep.jobs[phaseLink], edgeOptional) // a security group is used once it has its rules
 			if dep.cleanup != nil {
 				dep.cleanup.follows(main, edgeHard)
 				dep.cleanup.follows(n.cleanup, edgeHard)
 			}
 		}
 		for _, key := range s.desired[n].Needs {
+			if len(providers[key]) == 0 && n.step != nil {
+				n.step.unmet = append(n.step.unmet, key)
+			}
 			for _, provider := range providers[key] {
 				main.follows(provider.jobs[phaseMain], edgeHard)
 			}
@@ -176,7 +181,7 @@ func (s *scheduler) orderUsers() {
 		byID[o.id] = o
 		for _, key := range s.actual[o].Provides {
 			providers[key] = append(providers[key], o)
-			stays[key] = stays[key] || !o.doomed
+			stays[key] = stays[key] || !o.doomed && !s.withdraws(o.holder, key)
 		}
 	}
 	for user := range s.objects {
@@ -192,10 +197,22 @@ func (s *scheduler) orderUsers() {
 				continue
 			}
 			for _, used := range providers[key] {
-				s.orderUse(user, used, phaseMain, func(n *node) bool { return slices.Contains(s.desired[n].Needs, key) })
+				keeps := func(n *node) bool { return slices.Contains(s.desired[n].Needs, key) }
+				if used.doomed {
+					s.orderUse(user, used, phaseMain, keeps)
+				} else if update := used.holder.jobs[phaseMain]; user.doomed {
+					update.follows(user.last, edgeHard)
+				} else if n := user.holder; n != nil && n.step != nil && !keeps(n) {
+					update.after = append(update.after, edge{to: n.jobs[phaseMain], releaser: n})
+				}
 			}
 		}
 	}
+}
+
+// withdraws reports whether the task's update takes away what its resource provides.
+func (s *scheduler) withdraws(n *node, key string) bool {
+	return n != nil && n.step != nil && !slices.Contains(s.desired[n].Provides, key)
 }
 
 // orderUse deals with one use. keeps reports whether the user's task goes on using the resource.
@@ -204,9 +221,7 @@ func (s *scheduler) orderUse(user, used *object, ph phase, keeps func(*node) boo
 		return
 	}
 	if !used.doomed {
-		if n := used.holder; n != nil && n.cleanup != nil && user.doomed {
-			n.cleanup.follows(user.last, edgeHard)
-		}
+		s.orderCleanups(user, used)
 		return
 	}
 	blocked := func(by, fix string) {
@@ -217,9 +232,10 @@ func (s *scheduler) orderUse(user, used *object, ph phase, keeps func(*node) boo
 	case user.doomed && ph == phaseLink:
 		used.last.follows(user.first, edgeHard)
 	case user.doomed:
-		used.first.follows(user.last, edgeHard)
+		used.first.follows(user.last, edgeUse)
 	case n != nil && n.manages() && n.step != nil && !keeps(n):
 		used.first.after = append(used.first.after, edge{to: n.jobs[ph], releaser: n})
+		used.first.follows(n.cleanup, edgeOptional)
 		s.moved[used] = append(s.moved[used], n.jobs[ph])
 	case n != nil:
 		blocked(n.ref.String(), "change that task, or the resource by hand, so that it lets go")
@@ -228,6 +244,20 @@ func (s *scheduler) orderUse(user, used *object, ph phase, keeps func(*node) boo
 	case user.kind.parent != nil:
 		// The cloud would refuse, or would delete the stranger's resource along with its parent.
 		blocked(fmt.Sprintf("somebody else's %s %s", user.kind.name, user.id), "have its owner remove it, or adopt it")
+	}
+}
+
+// orderCleanups has a resource that stays, and its parents, clean up after their user has changed or gone.
+func (s *scheduler) orderCleanups(user, used *object) {
+	for n := used.holder; n != nil; n = n.parent {
+		switch {
+		case n.cleanup == nil:
+		case user.doomed:
+			n.cleanup.follows(user.last, edgeHard)
+		case user.holder != nil:
+			n.cleanup.follows(user.holder.jobs[phaseMain], edgeOptional)
+			n.cleanup.follows(user.holder.cleanup, edgeOptional)
+		}
 	}
 }
 
@@ -290,12 +320,8 @@ func (s *scheduler) orderDrain(o *object) {
 // delayEarlyDeletions keeps gaps short: what must go first goes only when all else that its claimant
 // needs is ready, and stays if that fails.
 func (s *scheduler) delayEarlyDeletions() {
-	deletion := map[*job]bool{}
-	for _, o := range s.doomed {
-		deletion[o.first], deletion[o.last] = true, true
-	}
 	deletionsBefore := func(j *job) []*job {
-		return slices.DeleteFunc(j.predecessors(), func(j *job) bool { return !deletion[j] })
+		return slices.DeleteFunc(j.predecessors(), func(j *job) bool { return !j.deletes() })
 	}
 	for _, n := range s.nodes {
 		for _, j := range graph.Reach(deletionsBefore(n.jobs[phaseMain]), deletionsBefore) {
@@ -311,10 +337,12 @@ func (s *scheduler) delayEarlyDeletions() {
 func (s *scheduler) breakCycles() (forced bool) {
 	for _, cycle := range graph.Components(s.jobs, (*job).predecessors) {
 		if len(cycle) > 1 {
-			within := setOf(cycle)
-			for _, j := range cycle {
-				j.after = slices.DeleteFunc(j.after, func(e edge) bool { return e.kind == edgeOptional && within[e.to] })
-			}
+			dropEdges(cycle, edgeOptional)
+		}
+	}
+	for _, cycle := range graph.Components(s.jobs, (*job).predecessors) {
+		if len(cycle) > 1 && !slices.ContainsFunc(cycle, func(j *job) bool { return !j.deletes() }) {
+			dropEdges(cycle, edgeUse)
 		}
 	}
 	components := graph.Components(s.jobs, (*job).predecessors)
@@ -336,6 +364,18 @@ func (s *scheduler) breakCycles() (forced bool) {
 		}
 	}
 	return forced
+}
+
+func dropEdges(cycle []*job, kind edgeKind) {
+	within := setOf(cycle)
+	for _, j := range cycle {
+		j.after = slices.DeleteFunc(j.after, func(e edge) bool { return e.kind == kind && within[e.to] })
+	}
+}
+
+// deletes reports whether the job is a part of a deletion.
+func (j *job) deletes() bool {
+	return j.step != nil && j.step.object != nil && (j == j.step.object.first || j == j.step.object.last)
 }
 
 func firstReleaser(cycle []*job) *node {

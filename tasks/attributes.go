@@ -91,10 +91,16 @@ func (table attributeTable[T]) defaults(t *T) map[string]string {
 	return defaults
 }
 
-// changedKeys returns, sorted, the keys whose desired value the resource does not have.
-func changedKeys(actual, desired map[string]string) []string {
+// toSend returns, sorted, the keys whose desired value the resource does not have. It leaves out those
+// that the same run has taken away, such as by a change of protocol.
+func (table attributeTable[T]) toSend(t *T, actual, desired map[string]string) []string {
 	var keys []string
 	for key, want := range desired {
+		if a, known := table[key]; known {
+			if _, applies := a.initial(t); !applies {
+				continue
+			}
+		}
 		if have, ok := actual[key]; !ok || have != want {
 			keys = append(keys, key)
 		}

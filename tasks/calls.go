@@ -52,6 +52,13 @@ func sendUntilSeen(ctx context.Context, what string, send func() error, seen flo
 	}
 }
 
+// whileRefused repeats a call for as long as AWS refuses it with the code.
+func whileRefused(ctx context.Context, what, code string, send func() error) error {
+	return flow.Retry(send, func(err error) bool { return flow.HasCode(err, code) }, func(done flow.Condition) error {
+		return fi.Wait(ctx, what, 0, done)
+	})
+}
+
 // only returns the one item that a create answers with.
 func only[Item any](items []Item) (item Item, err error) {
 	if len(items) == 0 {

@@ -124,3 +124,27 @@ func setDefault[T comparable](field *T, value T) {
 		*field = value
 	}
 }
+
+// cleanAddress is cleanCIDR for one IP address.
+func cleanAddress(p *fi.Problems, field string, text *string) netip.Addr {
+	if *text = strings.TrimSpace(*text); *text == "" {
+		return netip.Addr{}
+	}
+	address, err := netip.ParseAddr(*text)
+	if err != nil {
+		p.Add(field, fmt.Sprintf("%.60q is not an IP address", *text), "write it like 10.0.1.15")
+		return netip.Addr{}
+	}
+	*text = address.String()
+	return address
+}
+
+// checkCount refuses a list that is longer than any quota allows, and reports whether it is worth checking.
+func checkCount(p *fi.Problems, field string, count, most int) bool {
+	if count > most {
+		p.Add(field, fmt.Sprintf("%d entries are more than AWS can hold", count), fmt.Sprintf("use at most %d", most))
+	}
+	return count <= most
+}
+
+func countSet(conditions ...bool) int { return len(without(conditions, []bool{false})) }

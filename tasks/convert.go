@@ -1,6 +1,11 @@
 package tasks
 
 import (
+	"cmp"
+	"maps"
+	"reflect"
+	"slices"
+
 	"github.com/aws/aws-sdk-go-v2/aws"
 
 	"github.com/trueup/trueup/fi"
@@ -61,4 +66,46 @@ func without[T comparable](items, others []T) []T {
 		}
 	}
 	return out
+}
+
+// distinct returns the items without repeats and zero values, or nil if none is left.
+func distinct[T comparable](items []T) (out []T) {
+	var zero T
+	seen := map[T]bool{zero: true}
+	for _, item := range items {
+		if !seen[item] {
+			seen[item], out = true, append(out, item)
+		}
+	}
+	return out
+}
+
+func idsOf[T fi.Task](refs []T) []string {
+	return mapped(refs, func(ref T) string { return idOf(ref) })
+}
+
+// same compares as the engine does: references by ID, and slices as sets.
+func same[T any](a, b T) bool { return values.Printer{}.Equal(reflect.ValueOf(a), reflect.ValueOf(b)) }
+
+// firstSet returns the first of the SDK's alternative members that has a value.
+func firstSet(members ...*string) string { return cmp.Or(mapped(members, aws.ToString)...) }
+
+// diffSet returns the desired entries that are new, those that differ, and the actual ones that are to go.
+func diffSet[E any](actual, desired []E, key func(E) string, equal func(a, b E) bool) (added, altered, removed []E) {
+	surplus := make(map[string]E, len(actual))
+	for _, entry := range actual {
+		surplus[key(entry)] = entry
+	}
+	for _, entry := range desired {
+		if have, ok := surplus[key(entry)]; !ok {
+			added = append(added, entry)
+		} else if !equal(have, entry) {
+			altered = append(altered, entry)
+		}
+		delete(surplus, key(entry))
+	}
+	for _, k := range slices.Sorted(maps.Keys(surplus)) {
+		removed = append(removed, surplus[k])
+	}
+	return added, altered, removed
 }

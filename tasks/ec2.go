@@ -2,9 +2,11 @@ package tasks
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"maps"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -13,6 +15,7 @@ import (
 
 	"github.com/trueup/trueup/awsinterfaces"
 	"github.com/trueup/trueup/fi"
+	"github.com/trueup/trueup/internal/flow"
 	"github.com/trueup/trueup/tasks/awscall"
 )
 
@@ -29,27 +32,61 @@ func filter(name string, values ...string) ec2types.Filter {
 	return ec2types.Filter{Name: aws.String(name), Values: values}
 }
 
-// ec2List answers a query. IDs go in a filter, since naming one that is absent would fail the call.
-func ec2List[Item, T any](q fi.Query, idFilter string, convert func(Item) fi.Resource[T],
-	page func(filters []ec2types.Filter, token *string) ([]Item, *string, error),
-) ([]fi.Resource[T], error) {
-	var filters []ec2types.Filter
-	for ids := range slices.Chunk(q.IDs, maxFilterValues) {
-		filters = append(filters, filter(idFilter, ids...))
-	}
-	if len(filters) == 0 {
-		filters = append(filters, filter("tag:"+q.TagKey, q.TagValue))
-	}
-	var found []fi.Resource[T]
-	for _, f := range filters {
-		items, err := allPages(func(token *string) ([]Item, *string, error) { return page([]ec2types.Filter{f}, token) })
+// ec2Pages fetches one page of a listing.
+type ec2Pages[Item any] func(filters []ec2types.Filter, token *string) ([]Item, *string, error)
+
+// matching returns all the items that a filter lets through, and none for no values.
+func (page ec2Pages[Item]) matching(name string, values ...string) (all []Item, err error) {
+	for some := range slices.Chunk(values, maxFilterValues) {
+		items, err := allPages(func(token *string) ([]Item, *string, error) {
+			return page([]ec2types.Filter{filter(name, some...)}, token)
+		})
 		if err != nil {
 			return nil, err
 		}
-		found = append(found, mapped(items, convert)...)
+		all = append(all, items...)
 	}
-	return found, nil
+	return all, nil
 }
+
+// ec2List answers a query. IDs go in a filter, since naming one that is absent would fail the call.
+func ec2List[Item, T any](ctx context.Context, c ec2Client, q fi.Query, idStart, idFilter string,
+	convert func(Item) fi.Resource[T], page ec2Pages[Item],
+) ([]fi.Resource[T], error) {
+	name, values := idFilter, q.IDs
+	if len(q.IDs) == 0 {
+		if q.Unexpected && c.noneTagged(ctx, q, idStart) {
+			return nil, nil
+		}
+		name, values = "tag:"+q.TagKey, []string{q.TagValue}
+	}
+	items, err := page.matching(name, values...)
+	return mapped(items, convert), err
+}
+
+// noneTagged reports whether no resource of a kind has the query's tag. One call answers that for all kinds.
+// If it fails the answer is false, and each kind is listed.
+func (c ec2Client) noneTagged(ctx context.Context, q fi.Query, idStart string) bool {
+	tags, err := flow.Shared(ctx, "EC2 tags", func() ([]ec2types.TagDescription, error) {
+		return ec2Pages[ec2types.TagDescription](func(filters []ec2types.Filter, token *string) ([]ec2types.TagDescription, *string, error) {
+			out, err := awscall.Do(ctx, c.api.DescribeTags, &ec2.DescribeTagsInput{
+				Filters: append(filters, filter("value", q.TagValue)), NextToken: token, MaxResults: aws.Int32(ec2PageSize),
+			})
+			if err != nil {
+				return nil, nil, err
+			}
+			return out.Tags, out.NextToken, nil
+		}).matching("key", q.TagKey)
+	})
+	return err == nil && !slices.ContainsFunc(tags, func(t ec2types.TagDescription) bool { return idPrefix(aws.ToString(t.ResourceId)) == idStart })
+}
+
+// idPrefix returns the part of an ID that tells its kind, such as "vpc-".
+func idPrefix(id string) string { return id[:strings.IndexByte(id, '-')+1] }
+
+// clientToken makes a create safe to send again. It is new for each create: one derived from the task
+// would bring back a resource that has since been deleted.
+func clientToken() *string { return aws.String(rand.Text()) }
 
 func (c ec2Client) tagger() fi.Tagger {
 	return fi.Tagger{

@@ -38,10 +38,14 @@ func undisturbed(t *testing.T, desired ...fi.Task) string {
 
 // crashAfter applies the tasks in a process that dies once the operation has taken effect.
 func (w *world) crashAfter(operation string, desired ...fi.Task) (crashed bool) {
+	return w.crashWhen(func(call cloudmock.Call) bool { return call.Operation == operation }, desired...)
+}
+
+func (w *world) crashWhen(fatal func(cloudmock.Call) bool, desired ...fi.Task) (crashed bool) {
 	ctx, die := context.WithCancel(w.Context())
 	defer die()
 	defer w.mock.Intercept(func(_ context.Context, call cloudmock.Call, next func() error) error {
-		if err := next(); call.Operation != operation {
+		if err := next(); !fatal(call) {
 			return err
 		}
 		die()

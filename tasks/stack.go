@@ -11,10 +11,21 @@ import (
 // NewStack returns a stack of all the task types in this package, and of any kinds of your own.
 // The name tells its resources from those of other stacks in the account and region.
 func NewStack(name string, cloud awsinterfaces.Cloud, opts fi.Options, kinds ...*fi.Kind) *fi.Stack {
-	network, balancing := ec2Client{cloud.EC2}, elbClient{cloud.ELBV2}
+	network := ec2Client{cloud.EC2}
+	balancing := elbClient{cloud.ELBV2, network}
+	hasEC2, hasELB := cloud.EC2 != nil, cloud.ELBV2 != nil
 	builtin := []*fi.Kind{
-		define(cloud.EC2 != nil, network.vpcs()),
-		define(cloud.ELBV2 != nil, balancing.targetGroups()),
+		define(hasEC2, network.vpcs()),
+		define(hasEC2, network.subnets()),
+		define(hasEC2, network.internetGateways()),
+		define(hasEC2, network.routeTables()),
+		define(hasEC2, network.elasticIPs()),
+		define(hasEC2, network.natGateways()),
+		define(hasEC2, network.securityGroups()),
+		define(hasELB, balancing.targetGroups()),
+		define(hasELB && hasEC2, balancing.loadBalancers()),
+		define(hasELB, balancing.listeners()),
+		define(hasELB, balancing.listenerRules()),
 	}
 	return fi.NewStack(name, opts, append(builtin, kinds...)...)
 }

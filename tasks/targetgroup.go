@@ -12,6 +12,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 
 	"github.com/trueup/trueup/fi"
+	"github.com/trueup/trueup/internal/flow"
 	"github.com/trueup/trueup/tasks/awscall"
 )
 
@@ -77,6 +78,12 @@ type TargetGroup struct {
 	Attributes map[string]string
 	// AttributePolicy says what becomes of attributes that are not named. Default: Merge.
 	AttributePolicy fi.Policy
+
+	// Targets are the members of the group. New ones are registered before old ones are deregistered.
+	// Default: untouched, so that something else can register them.
+	Targets []Target
+	// TargetPolicy says what becomes of targets that are not named. Emptying a group takes Exact. Default: Merge.
+	TargetPolicy fi.Policy
 }
 
 // OutputCloudName is the key of a resource's name in AWS in [fi.Result.Output].
@@ -98,10 +105,16 @@ func (c elbClient) targetGroups() fi.Definition[TargetGroup] {
 			r.Update(c.modifyGroupAttributes, &t.Attributes)
 			r.Detail(c.readGroupAttributes, &t.Attributes)
 			r.Map(&t.Attributes, &t.AttributePolicy, groupAttributes.defaults)
+			r.Update(c.setTargets, &t.Targets)
+			r.Detail(c.readTargets, &t.Targets)
+			fi.Set(r, &t.Targets, &t.TargetPolicy, Target.key)
 		},
-		Prepare: prepareTargetGroup,
-		List:    c.listTargetGroups,
-		Create:  c.createTargetGroup,
+		Prepare:   prepareTargetGroup,
+		Relations: targetRelations,
+		Review:    c.reviewTargetGroup,
+		Drain:     c.drainTime,
+		List:      c.listTargetGroups,
+		Create:    c.createTargetGroup,
 		Delete: func(ctx context.Context, r fi.Resource[TargetGroup]) error {
 			_, err := awscall.Do(ctx, c.api.DeleteTargetGroup, &elbv2.DeleteTargetGroupInput{TargetGroupArn: &r.ID})
 			return err
@@ -139,6 +152,9 @@ func prepareTargetGroup(t *TargetGroup, p *fi.Problems) {
 	if known {
 		completeGroupAttributes(t, p)
 	}
+	if known || t.Shared {
+		prepareTargets(t, p)
+	}
 }
 
 func completeTargetGroup(t *TargetGroup, p *fi.Problems) {
@@ -173,14 +189,23 @@ func completeTargetGroup(t *TargetGroup, p *fi.Problems) {
 	}
 }
 
+// listTargetGroups also reads the target of each alb group, since that decides the order of deletions.
 func (c elbClient) listTargetGroups(ctx context.Context, q fi.Query) ([]fi.Resource[TargetGroup], error) {
-	return elbList(q, targetGroupResource, func(arns []string, size *int32, marker *string) ([]types.TargetGroup, *string, error) {
+	found, err := elbList(q, targetGroupResource, func(arns []string, size *int32, marker *string) ([]types.TargetGroup, *string, error) {
 		out, err := awscall.Do(ctx, c.api.DescribeTargetGroups, &elbv2.DescribeTargetGroupsInput{TargetGroupArns: arns, PageSize: size, Marker: marker})
 		if err != nil {
 			return nil, nil, err
 		}
 		return out.TargetGroups, out.NextMarker, nil
 	})
+	for _, r := range found {
+		if r.State.TargetType == types.TargetTypeEnumAlb {
+			if err := c.readTargets(ctx, r); err != nil && !flow.NotFound(err) {
+				return nil, err
+			}
+		}
+	}
+	return found, err
 }
 
 func targetGroupResource(g types.TargetGroup) fi.Resource[TargetGroup] {

@@ -67,7 +67,7 @@ var groupAttributes = attributeTable[TargetGroup]{
 		func(t *TargetGroup) (string, bool) { return t.stickinessTypes()[0], !t.lambda() },
 		words("lb_cookie", "app_cookie", "source_ip", "source_ip_dest_ip", "source_ip_dest_ip_proto"),
 	},
-	"load_balancing.cross_zone.enabled": {
+	attrCrossZone: {
 		on((*TargetGroup).zonal, "use_load_balancer_configuration"), words("true", "false", "use_load_balancer_configuration"),
 	},
 	attrDNSFailover + "count":           {on((*TargetGroup).zonal, "1"), number(1, math.MaxInt32, "off")},
@@ -142,7 +142,7 @@ func completeGroupAttributes(t *TargetGroup, p *fi.Problems) {
 	conflict(a[attrAnomalyMitigation] == "on" && a[attrAlgorithm] != "weighted_random", attrAnomalyMitigation, attrAlgorithm)
 	conflict(positive(attrSlowStart) && cmp.Or(a[attrAlgorithm], "round_robin") != "round_robin", attrSlowStart, attrAlgorithm)
 	conflict(sticky && a[attrAlgorithm] == "weighted_random", attrSticky, attrAlgorithm)
-	conflict(sticky && t.application() && a["load_balancing.cross_zone.enabled"] == "false", attrSticky, "load_balancing.cross_zone.enabled")
+	conflict(sticky && t.application() && a[attrCrossZone] == "false", attrSticky, attrCrossZone)
 	for _, unit := range []string{"count", "percentage"} {
 		conflict(below(attrDNSFailover+unit, attrUnhealthyRouting+unit), attrDNSFailover+unit, attrUnhealthyRouting+unit)
 	}
@@ -171,7 +171,7 @@ func (c elbClient) modifyGroupAttributes(ctx context.Context, ch *fi.Change[Targ
 	want := ch.Desired.Attributes
 	out, err := awscall.Do(ctx, c.api.ModifyTargetGroupAttributes, &elbv2.ModifyTargetGroupAttributesInput{
 		TargetGroupArn: &ch.ID,
-		Attributes: mapped(changedKeys(ch.Actual.Attributes, want), func(key string) types.TargetGroupAttribute {
+		Attributes: mapped(groupAttributes.toSend(ch.Desired, ch.Actual.Attributes, want), func(key string) types.TargetGroupAttribute {
 			return types.TargetGroupAttribute{Key: &key, Value: aws.String(want[key])}
 		}),
 	})

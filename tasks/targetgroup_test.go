@@ -52,6 +52,7 @@ func TestTargetGroupSuite(t *testing.T) {
 			Task: base,
 			Variants: variants(base,
 				func(t *group) { t.CloudName = "fixed" },
+				func(t *group) { t.Targets = ips("192.168.0.1", "192.168.0.2") },
 				func(t *group) { t.VPC = &tasks.VPC{Name: "other", CIDR: "10.1.0.0/16"} },
 				func(t *group) { t.Protocol, t.Port = types.ProtocolEnumTcp, 81 },
 				func(t *group) { t.ProtocolVersion, t.TargetControlPort = "HTTP2", 3000 },

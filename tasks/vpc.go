@@ -1,6 +1,7 @@
 package tasks
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/netip"
@@ -47,7 +48,7 @@ const OutputIPv6CIDR = "IPv6CIDR"
 // vpcBlock is an additional IPv4 block or an IPv6 block from Amazon.
 type vpcBlock struct {
 	association, cidr string
-	ipv6, ready       bool
+	ipv6              bool
 }
 
 // TaskName implements [fi.Task].
@@ -73,6 +74,10 @@ func (c ec2Client) vpcs() fi.Definition[VPC] {
 		Delete: func(ctx context.Context, r fi.Resource[VPC]) error {
 			_, err := awscall.Do(ctx, c.api.DeleteVpc, &ec2.DeleteVpcInput{VpcId: &r.ID})
 			return err
+		},
+		InUse: func(ctx context.Context, r fi.Resource[VPC]) (bool, error) {
+			subnets, err := c.subnetPages(ctx).matching("vpc-id", r.ID)
+			return len(subnets) > 0, err
 		},
 		Tags: c.tagger(),
 	}
@@ -122,8 +127,32 @@ func prepareVPC(t *VPC, p *fi.Problems) {
 	}
 }
 
+// described reports whether the task says all that there is to know of the VPC's blocks.
+func (t *VPC) described() bool {
+	return t != nil && !t.Shared && len(t.IgnoreFields) == 0 && prefix(t.CIDR).IsValid()
+}
+
+func (t *VPC) cidrs() []string { return append([]string{t.CIDR}, t.AdditionalCIDRs...) }
+
+// holds reports whether one of the VPC's IPv4 blocks contains the block.
+func (t *VPC) holds(block netip.Prefix) bool {
+	return slices.ContainsFunc(t.cidrs(), func(cidr string) bool { return prefix(cidr).Overlaps(block) && prefix(cidr).Bits() <= block.Bits() })
+}
+
+// checkSameVPC refuses a reference into another VPC. Before the cloud is read, two tasks may yet
+// turn out to share one.
+func checkSameVPC(p *fi.Problems, field string, own, other *VPC) {
+	if own == nil || other == nil || own.ID == other.ID {
+		return
+	}
+	unread := func(t *VPC) bool { return idPrefix(t.ID) != "vpc-" && (t.Shared || t.Adopt) }
+	if !unread(own) && !unread(other) {
+		p.Add(field, fmt.Sprintf("is in the VPC %q, not in %q", cmp.Or(other.Name, other.ID), cmp.Or(own.Name, own.ID)), "use resources of one VPC")
+	}
+}
+
 func (c ec2Client) listVPCs(ctx context.Context, q fi.Query) ([]fi.Resource[VPC], error) {
-	return ec2List(q, "vpc-id", vpcResource, func(filters []ec2types.Filter, token *string) ([]ec2types.Vpc, *string, error) {
+	return ec2List(ctx, c, q, "vpc-", "vpc-id", vpcResource, func(filters []ec2types.Filter, token *string) ([]ec2types.Vpc, *string, error) {
 		out, err := awscall.Do(ctx, c.api.DescribeVpcs, &ec2.DescribeVpcsInput{Filters: filters, NextToken: token, MaxResults: aws.Int32(ec2PageSize)})
 		if err != nil {
 			return nil, nil, err
@@ -136,11 +165,17 @@ func vpcResource(vpc ec2types.Vpc) fi.Resource[VPC] {
 	t := &VPC{CIDR: aws.ToString(vpc.CidrBlock)}
 	r := fi.Resource[VPC]{ID: aws.ToString(vpc.VpcId), State: t, Tags: fromEC2Tags(vpc.Tags)}
 	add := func(id, cidr *string, state *ec2types.VpcCidrBlockState, ipv6 bool) bool {
-		// Blocks that were removed stay listed for a while.
-		if state == nil || state.State != ec2types.VpcCidrBlockStateCodeAssociated && state.State != ec2types.VpcCidrBlockStateCodeAssociating {
+		if state == nil {
 			return false
 		}
-		t.blocks = append(t.blocks, vpcBlock{aws.ToString(id), aws.ToString(cidr), ipv6, state.State == ec2types.VpcCidrBlockStateCodeAssociated})
+		coming := state.State == ec2types.VpcCidrBlockStateCodeAssociating
+		if coming || state.State == ec2types.VpcCidrBlockStateCodeDisassociating {
+			r.Status = fi.StatusPending
+		}
+		if !coming && state.State != ec2types.VpcCidrBlockStateCodeAssociated { // a removed block stays listed for a while
+			return false
+		}
+		t.blocks = append(t.blocks, vpcBlock{aws.ToString(id), aws.ToString(cidr), ipv6})
 		return true
 	}
 	for _, a := range vpc.CidrBlockAssociationSet {
@@ -154,7 +189,7 @@ func vpcResource(vpc ec2types.Vpc) fi.Resource[VPC] {
 			t.AmazonIPv6, r.Outputs = true, map[string]string{OutputIPv6CIDR: aws.ToString(a.Ipv6CidrBlock)}
 		}
 	}
-	if vpc.State == ec2types.VpcStatePending || slices.ContainsFunc(t.blocks, func(b vpcBlock) bool { return !b.ready }) {
+	if vpc.State == ec2types.VpcStatePending {
 		r.Status = fi.StatusPending
 	}
 	return r
@@ -250,9 +285,13 @@ func (c ec2Client) addVPCBlock(ctx context.Context, block string, in *ec2.Associ
 	if err != nil || vpc.Status == fi.StatusReady {
 		return err
 	}
+	return c.awaitVPC(ctx, what, *in.VpcId, has)
+}
+
+func (c ec2Client) awaitVPC(ctx context.Context, what, id string, done func(*VPC) bool) error {
 	return fi.Wait(ctx, what, 0, func(ctx context.Context) (bool, error) {
-		vpc, err := c.getVPC(ctx, *in.VpcId)
-		return vpc.Status == fi.StatusReady, err
+		vpc, err := c.getVPC(ctx, id)
+		return vpc.Status == fi.StatusReady && done(vpc.State), err
 	})
 }
 
@@ -268,6 +307,10 @@ func (c ec2Client) dropVPCBlocks(ctx context.Context, ch *fi.Change[VPC], pick f
 		}
 		if err := awscall.Write(ctx, c.api.DisassociateVpcCidrBlock, &ec2.DisassociateVpcCidrBlockInput{AssociationId: &b.association}); err != nil {
 			return fmt.Errorf("removing %s: %w", b.cidr, err)
+		}
+		gone := func(t *VPC) bool { return !slices.Contains(t.blocks, b) }
+		if err := c.awaitVPC(ctx, b.cidr+" to leave "+ch.ID, ch.ID, gone); err != nil {
+			return err
 		}
 		ch.Actual.blocks = without(ch.Actual.blocks, []vpcBlock{b})
 	}

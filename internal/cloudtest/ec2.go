@@ -11,6 +11,9 @@ import (
 func (r *reader) readEC2(cfg aws.Config) {
 	client := ec2.NewFromConfig(cfg)
 	r.readVPCs(client)
+	r.readSubnets(client)
+	r.readGateways(client)
+	r.readSecurityGroups(client)
 }
 
 // takeTags moves tags out of one of the SDK's structs.
@@ -40,6 +43,55 @@ func (r *reader) readVPCs(client *ec2.Client) {
 				"support":   attribute(types.VpcAttributeNameEnableDnsSupport).EnableDnsSupport,
 				"hostnames": attribute(types.VpcAttributeNameEnableDnsHostnames).EnableDnsHostnames,
 			})
+		}
+	}
+}
+
+func (r *reader) readSubnets(client *ec2.Client) {
+	for _, page := range pages(r, ec2.NewDescribeSubnetsPaginator(client, &ec2.DescribeSubnetsInput{})) {
+		for _, subnet := range page.Subnets {
+			subnet.SubnetArn, subnet.AvailableIpAddressCount = nil, nil
+			subnet.Ipv6CidrBlockAssociationSet = slices.DeleteFunc(subnet.Ipv6CidrBlockAssociationSet, func(a types.SubnetIpv6CidrBlockAssociation) bool {
+				return a.Ipv6CidrBlockState.State == types.SubnetCidrBlockStateCodeDisassociated
+			})
+			r.add("Subnet", subnet.SubnetId, takeTags(&subnet.Tags), map[string]any{"subnet": &subnet})
+		}
+	}
+	for _, page := range pages(r, ec2.NewDescribeRouteTablesPaginator(client, &ec2.DescribeRouteTablesInput{})) {
+		for _, table := range page.RouteTables {
+			r.add("RouteTable", table.RouteTableId, takeTags(&table.Tags), map[string]any{"table": &table})
+		}
+	}
+}
+
+func (r *reader) readGateways(client *ec2.Client) {
+	for _, page := range pages(r, ec2.NewDescribeInternetGatewaysPaginator(client, &ec2.DescribeInternetGatewaysInput{})) {
+		for _, gateway := range page.InternetGateways {
+			r.add("InternetGateway", gateway.InternetGatewayId, takeTags(&gateway.Tags), map[string]any{"gateway": &gateway})
+		}
+	}
+	for _, address := range call(r, client.DescribeAddresses, &ec2.DescribeAddressesInput{}).Addresses {
+		r.add("ElasticIP", address.AllocationId, takeTags(&address.Tags), map[string]any{"associated": address.AssociationId != nil})
+	}
+	for _, page := range pages(r, ec2.NewDescribeNatGatewaysPaginator(client, &ec2.DescribeNatGatewaysInput{})) {
+		for _, gateway := range page.NatGateways {
+			if gateway.State != types.NatGatewayStateDeleted && gateway.State != types.NatGatewayStateFailed {
+				r.add("NATGateway", gateway.NatGatewayId, takeTags(&gateway.Tags), map[string]any{
+					"subnet": gateway.SubnetId, "state": gateway.State, "type": gateway.ConnectivityType,
+					"address": gateway.NatGatewayAddresses[0].AllocationId,
+				})
+			}
+		}
+	}
+}
+
+func (r *reader) readSecurityGroups(client *ec2.Client) {
+	for _, page := range pages(r, ec2.NewDescribeSecurityGroupsPaginator(client, &ec2.DescribeSecurityGroupsInput{})) {
+		for _, group := range page.SecurityGroups {
+			if group.SecurityGroupArn = nil; *group.GroupName == "default" { // its rules depend on whether the VPC began with IPv6
+				group.IpPermissionsEgress = nil
+			}
+			r.add("SecurityGroup", group.GroupId, takeTags(&group.Tags), map[string]any{"group": &group})
 		}
 	}
 }

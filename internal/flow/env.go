@@ -4,6 +4,7 @@ package flow
 
 import (
 	"context"
+	"errors"
 	"sync"
 	"time"
 )
@@ -25,6 +26,7 @@ type Env struct {
 	fresh  map[string]Fresh
 	lagged bool
 	pacers map[string]*Pacer
+	shared map[string]*sharedRead
 }
 
 // Fresh describes a resource that this run created.
@@ -91,6 +93,35 @@ func (e *Env) Pacer(bucket string, interval time.Duration) *Pacer {
 		e.pacers[bucket] = &Pacer{refill: interval}
 	}
 	return e.pacers[bucket]
+}
+
+type sharedRead struct {
+	done  chan struct{}
+	value any
+	err   error
+}
+
+// Shared returns what read returns, and calls it once a run for each key.
+func Shared[T any](ctx context.Context, key string, read func() (T, error)) (T, error) {
+	e := From(ctx)
+	e.mu.Lock()
+	s, started := e.shared[key]
+	if !started {
+		if e.shared == nil {
+			e.shared = map[string]*sharedRead{}
+		}
+		s = &sharedRead{done: make(chan struct{}), err: errors.New("the read did not finish")}
+		e.shared[key] = s
+	}
+	e.mu.Unlock()
+	if started {
+		Yield(ctx, func() { <-s.done })
+	} else {
+		defer close(s.done)
+		s.value, s.err = read()
+	}
+	value, _ := s.value.(T)
+	return value, s.err
 }
 
 // Interceptor surrounds each function of a task type that the engine calls. Test suites inject faults with it.

@@ -2,6 +2,7 @@ package flow
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 )
@@ -78,6 +79,23 @@ func Await(ctx context.Context, what string, timeout time.Duration, done Conditi
 		return err
 	}
 	return &PendingError{What: what, Retry: 3 * interval}
+}
+
+// Retry has wait repeat send for as long as it fails in a way that may pass. A timeout gets the last refusal.
+func Retry(send func() error, mayPass func(error) bool, wait func(Condition) error) error {
+	var refusal error
+	err := wait(func(context.Context) (bool, error) {
+		err := send()
+		if err == nil || !mayPass(err) {
+			return true, err
+		}
+		refusal = err
+		return false, nil
+	})
+	if timeout := (*TimeoutError)(nil); errors.As(err, &timeout) && timeout.Last == nil {
+		timeout.Last = refusal
+	}
+	return err
 }
 
 // Until waits for a moment in time.

@@ -1,0 +1,190 @@
+package tasks
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	elbv2 "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
+	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
+
+	"github.com/trueup/trueup/fi"
+	"github.com/trueup/trueup/tasks/awscall"
+)
+
+// A ListenerRule gives the requests that match its conditions an action of their own.
+type ListenerRule struct {
+	// The fields that all tasks have are explained in the package's documentation.
+	Name         string
+	Lifecycle    fi.Lifecycle
+	ID           string
+	Shared       bool
+	Adopt        bool
+	IgnoreFields []string
+	Tags         map[string]string
+	TagPolicy    fi.Policy
+
+	// Listener is what it belongs to. Required.
+	Listener *Listener
+	// Priority orders the rules of a listener, from 1, which is tried first, to 50000.
+	// Rules can trade priorities in one apply. Required.
+	Priority int32
+	// Conditions say which requests match. Required.
+	Conditions Conditions
+	// Action deals with those requests. Required.
+	Action Action
+
+	otherActions bool // as read
+}
+
+// TaskName implements [fi.Task].
+func (t *ListenerRule) TaskName() string { return t.Name }
+
+func (c elbClient) listenerRules() fi.Definition[ListenerRule] {
+	return fi.Definition[ListenerRule]{
+		Fields: func(r *fi.Rules[ListenerRule], t *ListenerRule) {
+			r.Parent(&t.Listener)
+			r.Update(c.modifyRule, &t.Conditions, &t.Action)
+			r.Part(&t.Action, "Weights", func(actual, desired *ListenerRule) { desired.Action.keepWeights(actual.Action) })
+			r.Update(func(ctx context.Context, ch *fi.Change[ListenerRule]) error {
+				return c.setPriorities(ctx, []*fi.Change[ListenerRule]{ch})
+			}, &t.Priority)
+		},
+		Prepare: prepareListenerRule,
+		Relations: func(t *ListenerRule) fi.Relations {
+			priority := fi.Claim{Field: "Priority", Key: fmt.Sprintf("priority %d of %s", t.Priority, idOf(t.Listener))}
+			if t.Listener == nil || t.Listener.LoadBalancer == nil { // a shared one that is yet to be read
+				return fi.Relations{Claims: []fi.Claim{priority}}
+			}
+			return fi.Relations{Claims: append(t.Action.claims(t.Listener.LoadBalancer), priority)}
+		},
+		Review:   reviewListenerRule,
+		Exchange: c.setPriorities,
+		List:     c.listRules,
+		Create:   c.createRule,
+		Delete: func(ctx context.Context, r fi.Resource[ListenerRule]) error {
+			_, err := awscall.Do(ctx, c.api.DeleteRule, &elbv2.DeleteRuleInput{RuleArn: &r.ID})
+			return err
+		},
+		Tags: c.tagger(),
+	}
+}
+
+func prepareListenerRule(t *ListenerRule, p *fi.Problems) {
+	checkARN(p, t.ID, "listener-rule")
+	checkRange(p, "Priority", t.Priority, 1, 50000)
+	t.Conditions.clean(p)
+	listener := cmp.Or(t.Listener, &Listener{})
+	if !t.Shared || !t.Action.empty() {
+		t.Action.clean(p, listener.Protocol)
+	}
+	if t.Shared {
+		return
+	}
+	require(p, "Listener", t.Listener != nil, "point it to a Listener task")
+	require(p, "Priority", t.Priority != 0, "use 1 to 50000")
+	require(p, "Conditions", len(t.Conditions.input()) > 0, "set at least one, such as Paths")
+	checkListenerRule(t, listener, p)
+}
+
+func checkListenerRule(t *ListenerRule, l *Listener, p *fi.Problems) {
+	t.Action.check(p, l, false)
+	if isHTTP(l.Protocol) {
+		forbid(p, "Conditions.SourceIPType", t.Conditions.SourceIPType != "", "an application load balancer")
+	} else if l.Protocol != "" && (t.Conditions.SourceIPType == "" || len(t.Conditions.input()) > 1 || l.LoadBalancer != nil && l.LoadBalancer.ipv4Only()) {
+		p.Add("Conditions", "a network load balancer takes only rules on SourceIPType, and only if it is dualstack", "use an application load balancer")
+	}
+}
+
+func reviewListenerRule(_ context.Context, r *fi.Review[ListenerRule]) error {
+	if r.Desired == nil {
+		return nil
+	}
+	checkListenerRule(r.Desired, r.Desired.Listener, r.Problems) // now with what was read of shared resources
+	if r.Actual != nil {
+		reviewAction(r, r.Actual.otherActions, r.Actual.Action, r.Desired.Action)
+	}
+	return nil
+}
+
+func (c elbClient) listRules(ctx context.Context, q fi.Query) ([]fi.Resource[ListenerRule], error) {
+	return elbListUnder(q, "listener", ruleResource, func(parent string, marker *string) ([]types.Rule, *string, error) {
+		if strings.Contains(parent, ":listener/gwy/") { // gateway load balancers have no rules
+			return nil, nil, nil
+		}
+		out, err := awscall.Do(ctx, c.api.DescribeRules, &elbv2.DescribeRulesInput{ListenerArn: &parent, PageSize: aws.Int32(elbPageSize), Marker: marker})
+		if err != nil {
+			return nil, nil, err
+		}
+		return slices.DeleteFunc(out.Rules, func(r types.Rule) bool { return aws.ToBool(r.IsDefault) }), out.NextMarker, nil
+	})
+}
+
+func ruleResource(rule types.Rule) fi.Resource[ListenerRule] {
+	arn := aws.ToString(rule.RuleArn)
+	listener := parentARN(arn, "listener")
+	priority, _ := strconv.ParseUint(aws.ToString(rule.Priority), 10, 16)
+	t := &ListenerRule{
+		Listener:   &Listener{ID: listener, LoadBalancer: &LoadBalancer{ID: parentARN(listener, "loadbalancer")}},
+		Priority:   int32(priority),
+		Conditions: fromConditions(rule.Conditions),
+	}
+	t.Action, t.otherActions = fromActions(rule.Actions)
+	return fi.Resource[ListenerRule]{ID: arn, State: t}
+}
+
+func (c elbClient) createRule(ctx context.Context, t *ListenerRule, tags map[string]string) (r fi.Resource[ListenerRule], err error) {
+	err = attach(ctx, func() error {
+		out, err := awscall.Once(ctx, c.api.CreateRule, &elbv2.CreateRuleInput{
+			ListenerArn: &t.Listener.ID,
+			Priority:    &t.Priority,
+			Conditions:  t.Conditions.input(),
+			Actions:     t.Action.input(false),
+			Tags:        toELBTags(tags),
+		})
+		if err != nil {
+			return err
+		}
+		rule, err := only(out.Rules)
+		r = ruleResource(rule)
+		return err
+	})
+	return r, err
+}
+
+func (c elbClient) modifyRule(ctx context.Context, ch *fi.Change[ListenerRule]) error {
+	in := &elbv2.ModifyRuleInput{RuleArn: &ch.ID}
+	if !same(ch.Actual.Conditions, ch.Desired.Conditions) {
+		in.Conditions = ch.Desired.Conditions.input()
+	}
+	if !ch.Desired.Action.equal(ch.Actual.Action) {
+		in.Actions = ch.Desired.Action.input(ch.Actual.Action.Sticky)
+	}
+	return attach(ctx, func() error {
+		_, err := awscall.Do(ctx, c.api.ModifyRule, in)
+		return err
+	})
+}
+
+// setPriorities moves the rules of each listener in one call, so that they can trade places.
+func (c elbClient) setPriorities(ctx context.Context, changes []*fi.Change[ListenerRule]) error {
+	byListener := map[string][]types.RulePriorityPair{}
+	for _, ch := range changes {
+		listener := ch.Actual.Listener.ID
+		byListener[listener] = append(byListener[listener], types.RulePriorityPair{RuleArn: &ch.ID, Priority: &ch.Desired.Priority})
+	}
+	for _, listener := range slices.Sorted(maps.Keys(byListener)) {
+		if _, err := awscall.Do(ctx, c.api.SetRulePriorities, &elbv2.SetRulePrioritiesInput{RulePriorities: byListener[listener]}); err != nil {
+			return err
+		}
+	}
+	for _, ch := range changes {
+		ch.Actual.Priority = ch.Desired.Priority
+	}
+	return nil
+}

@@ -1,0 +1,174 @@
+package tasks
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	elbv2 "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
+	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
+
+	"github.com/trueup/trueup/fi"
+	"github.com/trueup/trueup/tasks/awscall"
+)
+
+func (m SubnetMapping) fixed() bool { return m.addresses() != [3]string{} }
+
+func (m SubnetMapping) addresses() [3]string {
+	return [3]string{idOf(m.ElasticIP), m.PrivateIP, m.IPv6}
+}
+
+func subnetIDs(t *LoadBalancer) []string { return idsOf(t.Subnets) }
+
+func (t *LoadBalancer) mapping(subnet string) SubnetMapping {
+	for _, m := range t.SubnetMappings {
+		if m.Subnet.ID == subnet {
+			return m
+		}
+	}
+	return SubnetMapping{}
+}
+
+// cleanPlacement makes Subnets hold every subnet once, and SubnetMappings only those with fixed addresses.
+// It reports whether there is a placement to check.
+func cleanPlacement(t *LoadBalancer, p *fi.Problems) bool {
+	if !checkCount(p, "Subnets", len(t.Subnets)+len(t.SubnetMappings), 100) || !checkCount(p, "SecurityGroups", len(t.SecurityGroups), 16) {
+		return false
+	}
+	seen := map[*Subnet]bool{}
+	for i := range t.SubnetMappings {
+		m, field := &t.SubnetMappings[i], fmt.Sprintf("SubnetMappings[%d]", i)
+		require(p, field+".Subnet", m.Subnet != nil, "point it to a Subnet task")
+		if seen[m.Subnet] {
+			p.Add(field+".Subnet", "is mapped twice", "keep one mapping")
+		}
+		seen[m.Subnet] = true
+		cleanHostAddress(p, field+".PrivateIP", &m.PrivateIP, m.Subnet)
+		cleanAddress(p, field+".IPv6", &m.IPv6)
+		if !t.Shared {
+			forbid(p, field, m.fixed() && t.application(), "an application load balancer, which has no fixed addresses")
+			forbid(p, field+".ElasticIP", m.ElasticIP != nil && t.internal(), "an internal load balancer")
+			forbid(p, field+".PrivateIP", m.PrivateIP != "" && !t.internal(), "an internet-facing load balancer")
+			forbid(p, field+".IPv6", m.IPv6 != "" && t.ipv4Only(), "an ipv4 load balancer")
+		}
+		t.Subnets = append(t.Subnets, m.Subnet)
+	}
+	t.Subnets, t.SecurityGroups = distinct(t.Subnets), distinct(t.SecurityGroups)
+	t.SubnetMappings = slices.DeleteFunc(t.SubnetMappings, func(m SubnetMapping) bool { return m.Subnet == nil || !m.fixed() })
+	return true
+}
+
+func checkPlacement(t *LoadBalancer, p *fi.Problems) {
+	if t.application() && len(t.Subnets) < 2 {
+		p.Add("Subnets", "an application load balancer needs two zones", "name subnets in at least two")
+	} else {
+		require(p, "Subnets", len(t.Subnets) > 0, "name at least one")
+	}
+	zones := map[string]*Subnet{}
+	for _, s := range t.Subnets {
+		if other := zones[s.AvailabilityZone]; other != nil && s.AvailabilityZone != "" {
+			p.Add("Subnets", fmt.Sprintf("%q and %q are both in %s", other.Name, s.Name, s.AvailabilityZone), "name one subnet in each zone")
+		}
+		zones[s.AvailabilityZone] = s
+		checkSameVPC(p, "Subnets", t.vpc(), s.VPC)
+		if !t.ipv4Only() && s.CIDR != "" && !s.Shared && len(s.IgnoreFields) == 0 && !s.hasIPv6() {
+			p.Add("IPAddressType", fmt.Sprintf("the subnet %q has no IPv6 block", s.Name), "give it one, or use ipv4")
+		}
+	}
+	for _, g := range t.SecurityGroups {
+		checkSameVPC(p, "SecurityGroups", t.vpc(), g.VPC)
+	}
+}
+
+// firstStop returns the desired subnets that a network load balancer can take in one call: AWS does not
+// swap a subnet for another of the same zone, so that zone has to be left and joined again.
+func firstStop(actual, desired *LoadBalancer) []*Subnet {
+	return slices.DeleteFunc(slices.Clone(desired.Subnets), func(want *Subnet) bool {
+		return actual.network() && slices.ContainsFunc(actual.Subnets, func(have *Subnet) bool {
+			return have.AvailabilityZone == want.AvailabilityZone && have.ID != want.ID
+		})
+	})
+}
+
+func subnetsNeedReplacement(actual, desired *LoadBalancer) bool {
+	vpc := idOf(desired.vpc())
+	return vpc != "" && vpc != idOf(actual.vpc()) || len(firstStop(actual, desired)) == 0
+}
+
+func mappingsNeedReplacement(actual, desired *LoadBalancer) bool {
+	return slices.ContainsFunc(desired.Subnets, func(s *Subnet) bool {
+		return slices.Contains(subnetIDs(actual), s.ID) && actual.mapping(s.ID).addresses() != desired.mapping(s.ID).addresses()
+	})
+}
+
+// placement returns the subnets in one of the two forms that AWS takes.
+func (t *LoadBalancer) placement(subnets []*Subnet) ([]string, []types.SubnetMapping) {
+	if len(t.SubnetMappings) == 0 {
+		return idsOf(subnets), nil
+	}
+	return nil, mapped(subnets, func(s *Subnet) types.SubnetMapping {
+		m := t.mapping(s.ID)
+		return types.SubnetMapping{
+			SubnetId: aws.String(s.ID), AllocationId: optional(idOf(m.ElasticIP)), PrivateIPv4Address: optional(m.PrivateIP), IPv6Address: optional(m.IPv6),
+		}
+	})
+}
+
+// setPlacement changes the subnets and then the address type, so that a dualstack load balancer is only
+// ever in subnets that have IPv6. Going back to ipv4 is left to dropIPv6.
+func (c elbClient) setPlacement(ctx context.Context, ch *fi.Change[LoadBalancer]) error {
+	if dropsIPv6(ch) {
+		return nil
+	}
+	if err := c.setSubnets(ctx, ch); err != nil {
+		return err
+	}
+	return c.setAddressType(ctx, ch)
+}
+
+func dropsIPv6(ch *fi.Change[LoadBalancer]) bool {
+	return ch.Desired.ipv4Only() && !ch.Actual.ipv4Only()
+}
+
+// dropIPv6 runs once the listeners have let go of any IPv6 groups, and takes the opposite order.
+func (c elbClient) dropIPv6(ctx context.Context, ch *fi.Change[LoadBalancer]) error {
+	if !dropsIPv6(ch) {
+		return nil
+	}
+	if err := c.setAddressType(ctx, ch); err != nil {
+		return err
+	}
+	return c.setSubnets(ctx, ch)
+}
+
+func (c elbClient) setAddressType(ctx context.Context, ch *fi.Change[LoadBalancer]) (err error) {
+	if want := ch.Desired.IPAddressType; ch.Actual.IPAddressType != want {
+		_, err = awscall.Do(ctx, c.api.SetIpAddressType, &elbv2.SetIpAddressTypeInput{LoadBalancerArn: &ch.ID, IpAddressType: want})
+	}
+	return err
+}
+
+func (c elbClient) setSubnets(ctx context.Context, ch *fi.Change[LoadBalancer]) error {
+	have, want := ch.Actual, ch.Desired
+	current := subnetIDs(have)
+	for _, subnets := range [][]*Subnet{firstStop(have, want), want.Subnets} {
+		if len(subnets) == len(current) && len(without(idsOf(subnets), current)) == 0 {
+			continue
+		}
+		in := &elbv2.SetSubnetsInput{LoadBalancerArn: &ch.ID}
+		in.Subnets, in.SubnetMappings = want.placement(subnets)
+		set := func() error { return awscall.Write(ctx, c.api.SetSubnets, in) }
+		var err error
+		if len(have.SubnetMappings) > 0 { // an address may move here from a subnet that was just left
+			err = whileRefused(ctx, "the addresses of "+ch.ID+" to be free", "ResourceInUse", set)
+		} else {
+			err = set()
+		}
+		if err != nil {
+			return err
+		}
+		current = idsOf(subnets)
+	}
+	return nil
+}

@@ -1,0 +1,160 @@
+package tasks
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	ec2types "github.com/aws/aws-sdk-go-v2/service/ec2/types"
+
+	"github.com/trueup/trueup/fi"
+	"github.com/trueup/trueup/tasks/awscall"
+)
+
+// A SecurityGroup says which traffic may reach and leave the interfaces that have it. Groups may name each
+// other, and themselves. Its output is [OutputCloudName].
+type SecurityGroup struct {
+	// The fields that all tasks have are explained in the package's documentation.
+	Name         string
+	Lifecycle    fi.Lifecycle
+	ID           string
+	Shared       bool
+	Adopt        bool
+	IgnoreFields []string
+	Tags         map[string]string
+	TagPolicy    fi.Policy
+
+	// CloudName is the group's name in AWS. If you fix it, a replacement has to delete first.
+	// Default: derived from the stack and the task.
+	CloudName string
+	// VPC is the network that it belongs to. Required.
+	VPC *VPC
+	// Description is shown in AWS's console. Default: "Managed by trueup".
+	Description string
+	// Ingress is the traffic let in. Default: none.
+	Ingress []SecurityGroupRule
+	// IngressPolicy says what becomes of ingress rules that are not named. Default: Merge.
+	IngressPolicy fi.Policy
+	// Egress is the traffic let out. Naming a rule removes the ones that let everything out.
+	// Default: everything under Merge, and nothing under Exact.
+	Egress []SecurityGroupRule
+	// EgressPolicy says what becomes of egress rules that are not named. Default: Merge.
+	EgressPolicy fi.Policy
+}
+
+// TaskName implements [fi.Task].
+func (t *SecurityGroup) TaskName() string { return t.Name }
+
+// openEgress is what AWS gives a new group.
+var openEgress = []SecurityGroupRule{{Protocol: allProtocols, CIDR: "0.0.0.0/0"}, {Protocol: allProtocols, CIDR: "::/0"}}
+
+func (c ec2Client) securityGroups() fi.Definition[SecurityGroup] {
+	return fi.Definition[SecurityGroup]{
+		Fields: func(r *fi.Rules[SecurityGroup], t *SecurityGroup) {
+			r.CloudName(&t.CloudName, func(t *SecurityGroup) []string { return []string{idOf(t.VPC), t.Description} })
+			r.Replace(&t.VPC, &t.Description)
+			r.Update(func(ctx context.Context, ch *fi.Change[SecurityGroup]) error {
+				return c.ingress(ctx, ch.ID).set(ch.Actual.Ingress, ch.Desired.Ingress)
+			}, &t.Ingress)
+			r.Update(func(ctx context.Context, ch *fi.Change[SecurityGroup]) error {
+				return c.egress(ctx, ch.ID).set(ch.Actual.Egress, ch.Desired.Egress)
+			}, &t.Egress)
+			fi.Set(r, &t.Ingress, &t.IngressPolicy, SecurityGroupRule.key)
+			fi.Set(r, &t.Egress, &t.EgressPolicy, SecurityGroupRule.key, openEgress...)
+			r.Defer(&t.Ingress, &t.Egress)
+		},
+		Prepare: prepareSecurityGroup,
+		Relations: func(t *SecurityGroup) (r fi.Relations) {
+			if t.CloudName != "" { // unique within the VPC, in any letter case
+				r.Claims = []fi.Claim{{Field: "CloudName", Key: fmt.Sprintf("the name %q in %s", strings.ToLower(t.CloudName), idOf(t.VPC))}}
+			}
+			return r
+		},
+		List: func(ctx context.Context, q fi.Query) ([]fi.Resource[SecurityGroup], error) {
+			return ec2List(ctx, c, q, "sg-", "group-id", securityGroupResource, c.securityGroupPages(ctx))
+		},
+		Create: c.createSecurityGroup,
+		Unlink: func(ctx context.Context, r fi.Resource[SecurityGroup], ids []string) error {
+			naming := func(rules []SecurityGroupRule) []SecurityGroupRule {
+				return slices.DeleteFunc(slices.Clone(rules), func(rule SecurityGroupRule) bool { return !slices.Contains(ids, idOf(rule.Group)) })
+			}
+			return errors.Join(c.ingress(ctx, r.ID).set(naming(r.State.Ingress), nil), c.egress(ctx, r.ID).set(naming(r.State.Egress), nil))
+		},
+		Delete: func(ctx context.Context, r fi.Resource[SecurityGroup]) error {
+			return awscall.Write(ctx, c.api.DeleteSecurityGroup, &ec2.DeleteSecurityGroupInput{GroupId: &r.ID})
+		},
+		InUse: func(ctx context.Context, r fi.Resource[SecurityGroup]) (bool, error) {
+			return c.hasInterfaces(ctx, filter("group-id", r.ID))
+		},
+		Tags: c.tagger(),
+	}
+}
+
+var groupText = regexp.MustCompile(`^[a-zA-Z0-9 ._:/()#,@\[\]+=&;{}!$*-]{0,255}$`)
+
+func cleanGroupText(p *fi.Problems, field string, text *string) {
+	if *text = strings.TrimSpace(*text); !groupText.MatchString(*text) {
+		p.Add(field, fmt.Sprintf("AWS does not take %.60q", *text), "use up to 255 of a-z A-Z 0-9, spaces and ._-:/()#,@[]+=&;{}!$*")
+	}
+}
+
+func prepareSecurityGroup(t *SecurityGroup, p *fi.Problems) {
+	cleanID(p, "ID", &t.ID, "sg-")
+	cleanGroupText(p, "CloudName", &t.CloudName)
+	cleanGroupText(p, "Description", &t.Description)
+	prepareGroupRules(p, "Ingress", t.Ingress)
+	prepareGroupRules(p, "Egress", t.Egress)
+	if t.Shared {
+		require(p, "ID", t.ID != "" || t.CloudName == "", "a name can stand for a group in any VPC, so set the ID")
+		return
+	}
+	require(p, "VPC", t.VPC != nil, "point it to a VPC task")
+	if name := strings.ToLower(t.CloudName); strings.HasPrefix(name, "sg-") || name == "default" {
+		p.Add("CloudName", fmt.Sprintf("AWS keeps %q for itself", t.CloudName), "choose another name")
+	}
+	setDefault(&t.Description, "Managed by trueup")
+	if len(t.Egress) == 0 && t.EgressPolicy == fi.Merge {
+		t.Egress = slices.Clone(openEgress)
+	}
+}
+
+func (c ec2Client) securityGroupPages(ctx context.Context) ec2Pages[ec2types.SecurityGroup] {
+	return func(filters []ec2types.Filter, token *string) ([]ec2types.SecurityGroup, *string, error) {
+		out, err := awscall.Do(ctx, c.api.DescribeSecurityGroups, &ec2.DescribeSecurityGroupsInput{Filters: filters, NextToken: token, MaxResults: aws.Int32(ec2PageSize)})
+		if err != nil {
+			return nil, nil, err
+		}
+		return out.SecurityGroups, out.NextToken, nil
+	}
+}
+
+func securityGroupResource(g ec2types.SecurityGroup) fi.Resource[SecurityGroup] {
+	t := &SecurityGroup{
+		CloudName:   aws.ToString(g.GroupName),
+		VPC:         &VPC{ID: aws.ToString(g.VpcId)},
+		Description: aws.ToString(g.Description),
+		Ingress:     fromPermissions(g.IpPermissions),
+		Egress:      fromPermissions(g.IpPermissionsEgress),
+	}
+	return fi.Resource[SecurityGroup]{
+		ID: aws.ToString(g.GroupId), State: t, Tags: fromEC2Tags(g.Tags), Outputs: map[string]string{OutputCloudName: t.CloudName},
+	}
+}
+
+func (c ec2Client) createSecurityGroup(ctx context.Context, t *SecurityGroup, tags map[string]string) (r fi.Resource[SecurityGroup], err error) {
+	out, err := awscall.Once(ctx, c.api.CreateSecurityGroup, &ec2.CreateSecurityGroupInput{
+		VpcId:             &t.VPC.ID,
+		GroupName:         &t.CloudName,
+		Description:       &t.Description,
+		TagSpecifications: tagSpec(ec2types.ResourceTypeSecurityGroup, tags),
+	})
+	if err == nil {
+		r.ID = aws.ToString(out.GroupId)
+	}
+	return r, err
+}

@@ -1,0 +1,214 @@
+package tasks
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	ec2types "github.com/aws/aws-sdk-go-v2/service/ec2/types"
+
+	"github.com/trueup/trueup/fi"
+	"github.com/trueup/trueup/internal/flow"
+	"github.com/trueup/trueup/tasks/awscall"
+)
+
+// A SecurityGroupRule allows traffic from or to one peer: a block, a prefix list or a group.
+type SecurityGroupRule struct {
+	// Protocol is tcp, udp, icmp, icmpv6, all, or a protocol's number. Required.
+	Protocol string
+	// FromPort and ToPort are a range of TCP or UDP ports; an unset ToPort is the same as FromPort.
+	// For ICMP they are the type and the code, where -1 is any.
+	FromPort, ToPort int32
+	// CIDR is an IPv4 or IPv6 block.
+	CIDR         string
+	PrefixListID string
+	Group        *SecurityGroup
+	Description  string
+}
+
+const allProtocols = "all"
+
+var protocolNames = map[string]string{"-1": allProtocols, "1": "icmp", "6": "tcp", "17": "udp", "58": "icmpv6"}
+
+func protocolName(text string) string { return cmp.Or(protocolNames[text], text) }
+
+func (r SecurityGroupRule) hasPorts() bool { return r.Protocol == "tcp" || r.Protocol == "udp" }
+func (r SecurityGroupRule) hasCodes() bool { return r.Protocol == "icmp" || r.Protocol == "icmpv6" }
+
+func (r SecurityGroupRule) key() string {
+	return fmt.Sprintf("%s %d-%d %s", r.Protocol, r.FromPort, r.ToPort, cmp.Or(r.CIDR, r.PrefixListID, idOf(r.Group)))
+}
+
+func prepareGroupRules(p *fi.Problems, direction string, rules []SecurityGroupRule) {
+	if !checkCount(p, direction, len(rules), 2000) {
+		return
+	}
+	for i := range rules {
+		rule, field := &rules[i], fmt.Sprintf("%s[%d]", direction, i)
+		cleanCIDR(p, field+".CIDR", &rule.CIDR)
+		cleanID(p, field+".PrefixListID", &rule.PrefixListID, "pl-")
+		cleanGroupText(p, field+".Description", &rule.Description)
+		if countSet(rule.CIDR != "", rule.PrefixListID != "", rule.Group != nil) != 1 {
+			p.Add(field, "needs exactly one peer", "set one of CIDR, PrefixListID and Group")
+		}
+		rule.cleanTraffic(p, field)
+	}
+}
+
+func (r *SecurityGroupRule) cleanTraffic(p *fi.Problems, field string) {
+	r.Protocol = strings.ToLower(strings.TrimSpace(r.Protocol))
+	number, err := strconv.Atoi(r.Protocol)
+	if err == nil {
+		r.Protocol = protocolName(strconv.Itoa(number))
+	}
+	switch {
+	case r.hasPorts():
+		setDefault(&r.ToPort, r.FromPort)
+		if r.FromPort < 0 || r.ToPort > 65535 || r.FromPort > r.ToPort || r.ToPort == 0 {
+			p.Add(field+".FromPort", fmt.Sprintf("%d to %d is not a range of ports", r.FromPort, r.ToPort), "use 0 to 65535, with FromPort first")
+		}
+	case r.hasCodes():
+		if r.FromPort == -1 {
+			setDefault(&r.ToPort, -1)
+		}
+		if min(r.FromPort, r.ToPort) < -1 || max(r.FromPort, r.ToPort) > 255 || r.FromPort == -1 && r.ToPort != -1 {
+			p.Add(field+".FromPort", fmt.Sprintf("%d and %d are not an ICMP type and code", r.FromPort, r.ToPort), "use 0 to 255, or -1 for any")
+		}
+	case r.Protocol == allProtocols || err == nil && number >= 0 && number <= 255:
+		if r.FromPort > 0 || r.ToPort > 0 && r.ToPort != 65535 {
+			p.Add(field+".FromPort", "AWS would ignore the ports of this protocol and allow them all", "unset them, or use tcp or udp")
+		}
+		r.FromPort, r.ToPort = 0, 0
+	default:
+		p.Add(field+".Protocol", fmt.Sprintf("%.20q is not a protocol", r.Protocol), "use tcp, udp, icmp, icmpv6, all or a number up to 255")
+	}
+}
+
+// fromPermissions splits AWS's permissions, which gather the peers of one range of ports, into rules.
+func fromPermissions(permissions []ec2types.IpPermission) (rules []SecurityGroupRule) {
+	for _, perm := range permissions {
+		base := SecurityGroupRule{Protocol: protocolName(aws.ToString(perm.IpProtocol))}
+		if base.hasPorts() || base.hasCodes() {
+			base.FromPort, base.ToPort = *cmp.Or(perm.FromPort, aws.Int32(-1)), *cmp.Or(perm.ToPort, aws.Int32(-1))
+		}
+		add := func(cidr, list, group, description *string) {
+			rule := base
+			rule.CIDR, rule.PrefixListID, rule.Description = aws.ToString(cidr), aws.ToString(list), aws.ToString(description)
+			if group != nil {
+				rule.Group = &SecurityGroup{ID: *group}
+			}
+			rules = append(rules, rule)
+		}
+		for _, r := range perm.IpRanges {
+			add(r.CidrIp, nil, nil, r.Description)
+		}
+		for _, r := range perm.Ipv6Ranges {
+			add(r.CidrIpv6, nil, nil, r.Description)
+		}
+		for _, r := range perm.PrefixListIds {
+			add(nil, r.PrefixListId, nil, r.Description)
+		}
+		for _, r := range perm.UserIdGroupPairs {
+			add(nil, nil, r.GroupId, r.Description)
+		}
+	}
+	return rules
+}
+
+func (r SecurityGroupRule) permission() ec2types.IpPermission {
+	perm, description := ec2types.IpPermission{IpProtocol: &r.Protocol}, optional(r.Description)
+	if r.Protocol == allProtocols {
+		perm.IpProtocol = aws.String("-1")
+	}
+	if r.hasPorts() || r.hasCodes() {
+		perm.FromPort, perm.ToPort = &r.FromPort, &r.ToPort
+	}
+	switch {
+	case r.Group != nil:
+		perm.UserIdGroupPairs = []ec2types.UserIdGroupPair{{GroupId: aws.String(r.Group.ID), Description: description}}
+	case r.PrefixListID != "":
+		perm.PrefixListIds = []ec2types.PrefixListId{{PrefixListId: &r.PrefixListID, Description: description}}
+	case strings.Contains(r.CIDR, ":"):
+		perm.Ipv6Ranges = []ec2types.Ipv6Range{{CidrIpv6: &r.CIDR, Description: description}}
+	default:
+		perm.IpRanges = []ec2types.IpRange{{CidrIp: &r.CIDR, Description: description}}
+	}
+	return perm
+}
+
+// ruleWriter makes the calls for one direction of one group.
+type ruleWriter struct {
+	authorize, describe, revoke func([]ec2types.IpPermission) error
+}
+
+func (c ec2Client) ingress(ctx context.Context, id string) ruleWriter {
+	return ruleWriter{
+		authorize: func(p []ec2types.IpPermission) error {
+			return awscall.Write(ctx, c.api.AuthorizeSecurityGroupIngress, &ec2.AuthorizeSecurityGroupIngressInput{GroupId: &id, IpPermissions: p})
+		},
+		describe: func(p []ec2types.IpPermission) error {
+			return awscall.Write(ctx, c.api.UpdateSecurityGroupRuleDescriptionsIngress, &ec2.UpdateSecurityGroupRuleDescriptionsIngressInput{GroupId: &id, IpPermissions: p})
+		},
+		revoke: func(p []ec2types.IpPermission) error {
+			return awscall.Write(ctx, c.api.RevokeSecurityGroupIngress, &ec2.RevokeSecurityGroupIngressInput{GroupId: &id, IpPermissions: p})
+		},
+	}
+}
+
+func (c ec2Client) egress(ctx context.Context, id string) ruleWriter {
+	return ruleWriter{
+		authorize: func(p []ec2types.IpPermission) error {
+			return awscall.Write(ctx, c.api.AuthorizeSecurityGroupEgress, &ec2.AuthorizeSecurityGroupEgressInput{GroupId: &id, IpPermissions: p})
+		},
+		describe: func(p []ec2types.IpPermission) error {
+			return awscall.Write(ctx, c.api.UpdateSecurityGroupRuleDescriptionsEgress, &ec2.UpdateSecurityGroupRuleDescriptionsEgressInput{GroupId: &id, IpPermissions: p})
+		},
+		revoke: func(p []ec2types.IpPermission) error {
+			return awscall.Write(ctx, c.api.RevokeSecurityGroupEgress, &ec2.RevokeSecurityGroupEgressInput{GroupId: &id, IpPermissions: p})
+		},
+	}
+}
+
+// set touches only the rules that differ, and revokes nothing unless all additions have worked.
+func (w ruleWriter) set(actual, desired []SecurityGroupRule) error {
+	added, altered, removed := diffSet(actual, desired, SecurityGroupRule.key, func(a, b SecurityGroupRule) bool { return a.Description == b.Description })
+	err := writeRules(w.authorize, added)
+	// A full group has to give up rules first. That is safe only if the new ones are sure to fit then.
+	fits := len(added) <= len(removed) && !slices.ContainsFunc(added, func(r SecurityGroupRule) bool { return r.PrefixListID != "" })
+	if flow.HasCode(err, groupIsFull) && fits {
+		if err = writeRules(w.revoke, removed); err == nil {
+			removed, err = nil, writeRules(w.authorize, added)
+		}
+	}
+	if err = errors.Join(err, writeRules(w.describe, altered)); err != nil {
+		return err
+	}
+	return writeRules(w.revoke, removed)
+}
+
+const groupIsFull = "RulesPerSecurityGroupLimitExceeded"
+
+// writeRules sends the rules in one call. If AWS refuses that, it sends them singly, to name the culprits.
+func writeRules(write func([]ec2types.IpPermission) error, rules []SecurityGroupRule) error {
+	if len(rules) == 0 {
+		return nil
+	}
+	err := write(mapped(rules, SecurityGroupRule.permission))
+	switch {
+	case flow.Code(err) == "" || flow.Denied(err) || flow.Uncertain(err) || flow.HasCode(err, groupIsFull) && len(rules) > 1:
+		return err
+	case len(rules) == 1:
+		return fmt.Errorf("the rule %s: %w", rules[0].key(), err)
+	}
+	var errs []error
+	for rule := range slices.Chunk(rules, 1) {
+		errs = append(errs, writeRules(write, rule))
+	}
+	return errors.Join(errs...)
+}

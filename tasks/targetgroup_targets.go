@@ -1,0 +1,210 @@
+package tasks
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/netip"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	elbv2 "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
+	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
+
+	"github.com/trueup/trueup/fi"
+	"github.com/trueup/trueup/tasks/awscall"
+)
+
+// A Target is one member of a [TargetGroup]. Set ID or LoadBalancer.
+type Target struct {
+	// ID is an IP address, the ID of an instance or the ARN of a Lambda function, as the group's type asks.
+	ID string
+	// LoadBalancer is the target of an alb group. It needs a listener on the port.
+	LoadBalancer *LoadBalancer
+	// Port is where the target listens. The default is the group's port.
+	Port int32
+	// OutsideVPC marks an address that is in none of the VPC's subnets. It is implied if the
+	// address is outside the blocks of a VPC that the stack owns.
+	OutsideVPC bool
+	// QUICServerID is required in a QUIC or TCP_QUIC group.
+	QUICServerID string
+}
+
+const (
+	maxTargetsPerCall = 200
+	allZones          = "all"
+)
+
+func (t Target) id() string  { return cmp.Or(idOf(t.LoadBalancer), t.ID) }
+func (t Target) key() string { return fmt.Sprintf("%s:%d", t.id(), t.Port) }
+
+// single reports whether the group holds at most one target.
+func (t *TargetGroup) single() bool { return t.lambda() || t.TargetType == types.TargetTypeEnumAlb }
+
+func prepareTargets(g *TargetGroup, p *fi.Problems) {
+	if !checkCount(p, "Targets", len(g.Targets), 10000) {
+		return
+	}
+	if g.single() && len(g.Targets) > 1 {
+		p.Add("Targets", fmt.Sprintf("a group of type %s holds one target", g.TargetType), "keep one")
+	}
+	for i := range g.Targets {
+		t, field := &g.Targets[i], fmt.Sprintf("Targets[%d]", i)
+		t.ID, t.QUICServerID = strings.TrimSpace(t.ID), strings.ToLower(strings.TrimSpace(t.QUICServerID))
+		checkPort(p, field+".Port", t.Port)
+		if setDefault(&t.Port, g.Port); g.Shared {
+			require(p, field+".Port", t.Port != 0 || strings.HasPrefix(t.ID, "arn:"), "set it, or the Port of the shared group")
+			continue
+		}
+		if countSet(t.ID != "", t.LoadBalancer != nil) != 1 {
+			p.Add(field, "needs exactly one target", "set ID or LoadBalancer")
+			continue
+		}
+		t.check(g, p, field)
+	}
+}
+
+func (t *Target) check(g *TargetGroup, p *fi.Problems, field string) {
+	quic := g.Protocol == types.ProtocolEnumQuic || g.Protocol == types.ProtocolEnumTcpQuic
+	require(p, field+".QUICServerID", t.QUICServerID != "" || !quic, "set 0x and 16 hexadecimal digits")
+	forbid(p, field+".QUICServerID", t.QUICServerID != "" && !quic, "a group that is not QUIC")
+	forbid(p, field+".OutsideVPC", t.OutsideVPC && g.TargetType != types.TargetTypeEnumIp, "a target that is not an address")
+	forbid(p, field+".LoadBalancer", t.LoadBalancer != nil && g.TargetType != types.TargetTypeEnumAlb, "a group whose TargetType is not alb")
+	switch g.TargetType {
+	case types.TargetTypeEnumIp:
+		address := cleanAddress(p, field+".ID", &t.ID)
+		if address.IsValid() && address.Is6() != (g.IPAddressType == types.TargetGroupIpAddressTypeEnumIpv6) {
+			p.Add(field+".ID", fmt.Sprintf("%v does not suit an %s group", address, g.IPAddressType), "change the address or IPAddressType")
+		}
+		if address.Is4() && g.VPC.described() && !g.VPC.holds(netip.PrefixFrom(address, 32)) {
+			if t.OutsideVPC = true; !address.IsPrivate() && !prefix("100.64.0.0/10").Contains(address) {
+				p.Add(field+".ID", fmt.Sprintf("%v is a public address", address), "use a private one")
+			}
+		}
+	case types.TargetTypeEnumInstance:
+		if t.ID = strings.ToLower(t.ID); t.ID != "" && idPrefix(t.ID) != "i-" {
+			p.Add(field+".ID", fmt.Sprintf("%.60q is not the ID of an instance", t.ID), "use one that starts with i-, or set TargetType to ip")
+		}
+	case types.TargetTypeEnumLambda:
+		forbid(p, field+".Port", t.Port != 0, "a function")
+		if t.ID != "" && !strings.Contains(t.ID, ":function:") {
+			p.Add(field+".ID", fmt.Sprintf("%.200q is not the ARN of a function", t.ID), "give the whole ARN")
+		}
+	case types.TargetTypeEnumAlb:
+		if t.LoadBalancer == nil || t.LoadBalancer.network() {
+			p.Add(field+".LoadBalancer", "must be an application load balancer", "point it to such a task, which may be Shared")
+		}
+	}
+}
+
+// targetRelations puts a group after the subnets that its addresses lie in, or the listener of its load balancer.
+func targetRelations(g *TargetGroup) (r fi.Relations) {
+	for _, t := range g.Targets {
+		if t.LoadBalancer != nil {
+			r.Needs = append(r.Needs, portOf(t.LoadBalancer, t.Port))
+		}
+	}
+	// Only a task has a name. Targets that are registered already do not hold up the deletion of a subnet.
+	if g.Name != "" && g.TargetType == types.TargetTypeEnumIp && len(g.Targets) > 0 {
+		r.Needs = append(r.Needs, subnetsOf(g.VPC))
+	}
+	return r
+}
+
+// registered returns the group's targets, without those that are on their way out.
+func (c elbClient) registered(ctx context.Context, arn string, typ types.TargetTypeEnum) (targets []Target, err error) {
+	out, err := awscall.Do(ctx, c.api.DescribeTargetHealth, &elbv2.DescribeTargetHealthInput{TargetGroupArn: &arn})
+	if err != nil {
+		return nil, err
+	}
+	for _, d := range out.TargetHealthDescriptions {
+		if h := d.TargetHealth; d.Target == nil || h != nil && (h.State == types.TargetHealthStateEnumDraining || h.Reason == types.TargetHealthReasonEnumNotRegistered) {
+			continue
+		}
+		t := Target{ID: aws.ToString(d.Target.Id), Port: aws.ToInt32(d.Target.Port), QUICServerID: aws.ToString(d.Target.QuicServerId)}
+		switch typ {
+		case types.TargetTypeEnumAlb:
+			t.ID, t.LoadBalancer = "", &LoadBalancer{ID: t.ID}
+		case types.TargetTypeEnumIp:
+			cleanAddress(&fi.Problems{}, "", &t.ID)
+			t.OutsideVPC = aws.ToString(d.Target.AvailabilityZone) == allZones
+		}
+		targets = append(targets, t)
+	}
+	return targets, nil
+}
+
+func (c elbClient) readTargets(ctx context.Context, r fi.Resource[TargetGroup]) (err error) {
+	r.State.Targets, err = c.registered(ctx, r.ID, r.State.TargetType)
+	return err
+}
+
+func (t Target) description() types.TargetDescription {
+	d := types.TargetDescription{Id: aws.String(t.id()), Port: optional(t.Port), QuicServerId: optional(t.QUICServerID)}
+	if t.OutsideVPC {
+		d.AvailabilityZone = aws.String(allZones)
+	}
+	return d
+}
+
+func (c elbClient) register(ctx context.Context, arn string, targets []Target) error {
+	for batch := range slices.Chunk(mapped(targets, Target.description), maxTargetsPerCall) {
+		if _, err := awscall.Do(ctx, c.api.RegisterTargets, &elbv2.RegisterTargetsInput{TargetGroupArn: &arn, Targets: batch}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c elbClient) deregister(ctx context.Context, arn string, targets []Target) error {
+	for batch := range slices.Chunk(mapped(targets, Target.description), maxTargetsPerCall) {
+		if _, err := awscall.Do(ctx, c.api.DeregisterTargets, &elbv2.DeregisterTargetsInput{TargetGroupArn: &arn, Targets: batch}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// setTargets registers the new targets before it deregisters any old one, unless there is room for only one.
+func (c elbClient) setTargets(ctx context.Context, ch *fi.Change[TargetGroup]) error {
+	added, altered, removed := diffSet(ch.Actual.Targets, ch.Desired.Targets, Target.key, same[Target])
+	first := slices.DeleteFunc(slices.Clone(ch.Actual.Targets), func(have Target) bool {
+		return !slices.ContainsFunc(altered, func(t Target) bool { return t.key() == have.key() })
+	})
+	if ch.Desired.single() {
+		first, removed = append(first, removed...), nil
+	}
+	if err := c.deregister(ctx, ch.ID, first); err != nil {
+		return err
+	}
+	if err := c.register(ctx, ch.ID, append(added, altered...)); err != nil {
+		return err
+	}
+	return c.deregister(ctx, ch.ID, removed)
+}
+
+// drainTime returns the deregistration delay of a group that has targets.
+func (c elbClient) drainTime(ctx context.Context, r fi.Resource[TargetGroup]) (time.Duration, error) {
+	targets, err := c.registered(ctx, r.ID, r.State.TargetType)
+	if err != nil || len(targets) == 0 {
+		return 0, err
+	}
+	group := fi.Resource[TargetGroup]{ID: r.ID, State: &TargetGroup{}}
+	err = c.readGroupAttributes(ctx, group)
+	delay, _ := strconv.Atoi(group.State.Attributes[attrDeregistrationDelay]) // a Lambda group has none
+	return time.Duration(delay) * time.Second, err
+}
+
+func (c elbClient) reviewTargetGroup(ctx context.Context, r *fi.Review[TargetGroup]) error {
+	if r.Action != fi.ActionReplace || len(r.Desired.Targets) > 0 {
+		return nil
+	}
+	targets, err := c.registered(ctx, r.ID, r.Actual.TargetType)
+	if len(targets) > 0 {
+		r.Warn(fmt.Sprintf("the new group starts without the %d targets of the old one, which leaves a gap in service until they are registered", len(targets)))
+	}
+	return err
+}
