@@ -10,8 +10,8 @@ import (
 	"github.com/trueup/trueup/cloudmock/internal/core"
 )
 
-// Cloud is an in-memory AWS. It is safe for concurrent use, starts no goroutine
-// and needs no closing.
+// Cloud is an in-memory AWS. It is safe for concurrent use, runs nothing between
+// calls and needs no closing.
 type Cloud struct {
 	options   Options
 	settings  core.Settings
@@ -47,6 +47,7 @@ func New(options Options) *Cloud {
 		Seed: options.Seed, Settle: options.Settle, Lag: options.ReadLag,
 		PageSize: options.PageSize, EmptyPages: options.EmptyPages, Quotas: options.Quotas.inForce(),
 		MissingBuckets: slices.Clone(options.MissingBuckets),
+		Probe:          options.Probe, HealthCheckInterval: options.HealthCheckInterval, Verdicts: &core.Verdicts{},
 	}
 	if err := options.Validate(); err != nil {
 		c.invalid = core.Errorf("InvalidMockOptions", "cloudmock.Options: %v", err)

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/trueup/trueup/cloudmock/internal/core"
+	"github.com/trueup/trueup/cloudmock/internal/mockelbv2"
 )
 
 // request is one attempt at a call, however it arrived.
@@ -55,7 +56,7 @@ func (c *Cloud) answer(ctx context.Context, req request, calm bool) (any, error)
 	}
 	r := c.region(req.scope)
 	if calm {
-		return op.Run(ctx, r.calm, req.input)
+		return run(ctx, op, r.calm, req.input)
 	}
 	if c.options.Throttle && !r.tokens.take(bucketsOf(req)) {
 		return nil, throttled(req.api)
@@ -64,11 +65,18 @@ func (c *Cloud) answer(ctx context.Context, req request, calm bool) (any, error)
 	if fault.Code != "" {
 		return nil, fault.refusal(req)
 	}
-	output, err := op.Run(ctx, r.faulty, req.input)
+	output, err := run(ctx, op, r.faulty, req.input)
 	if fault.LoseReply {
 		return nil, errLostReply
 	}
 	return output, err
+}
+
+func run(ctx context.Context, op *core.Operation, r *core.Region, input any) (any, error) {
+	if err := (mockelbv2.Service{Region: r}).ProbeBefore(ctx, input); err != nil {
+		return nil, err
+	}
+	return op.Run(ctx, r, input)
 }
 
 func (c *Cloud) newRequestID() string {

@@ -19,6 +19,13 @@ type Options struct {
 	// MissingBuckets names S3 buckets that do not exist, so that a load balancer cannot
 	// turn on logs to them. Every other bucket exists and takes logs.
 	MissingBuckets []string
+	// Probe makes the health checks of ip targets real: over TCP, HTTP or HTTPS, with the
+	// group's port, path, timeout and matcher. Only loopback addresses can then be
+	// registered, whatever the VPC's blocks, and they count as in an enabled zone.
+	Probe bool
+	// HealthCheckInterval, if set, is the time between health checks in every target
+	// group, and may be below AWS's minimum. Groups still report their own.
+	HealthCheckInterval time.Duration
 
 	// Latency is added to every call, before the cloud acts on it.
 	Latency time.Duration
@@ -52,7 +59,7 @@ func (o Options) Validate() error {
 	errs := []error{
 		notNegative("Latency", o.Latency), notNegative("ReadLag", o.ReadLag),
 		notNegative("Settle", o.Settle), notNegative("PageSize", o.PageSize),
-		o.Quotas.validate(),
+		notNegative("HealthCheckInterval", o.HealthCheckInterval), o.Quotas.validate(),
 	}
 	for i, f := range o.Faults {
 		for _, err := range f.problems() {

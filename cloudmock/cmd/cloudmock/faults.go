@@ -24,6 +24,15 @@ func faultFlags(fs *flag.FlagSet) func() (cloudmock.Options, error) {
 	fs.BoolVar(&o.Throttle, "throttle", false, "apply AWS's token buckets")
 	fs.IntVar(&o.PageSize, "page-size", 0, "the most items in any page (default: AWS's limits)")
 	fs.BoolVar(&o.EmptyPages, "empty-pages", false, "leave some pages empty although they carry a token")
+	fs.BoolVar(&o.Probe, "probe", false, "really check the health of ip targets, which must then be on loopback")
+	fs.DurationVar(&o.HealthCheckInterval, "health-check-interval", 0, "the time between health checks (default: each group's own)")
+	fs.Func("missing-bucket", "the `name` of an S3 bucket that does not exist; can be repeated", func(name string) error {
+		if name = strings.TrimSpace(name); name == "" {
+			return errors.New("give the name of a bucket")
+		}
+		o.MissingBuckets = append(o.MissingBuckets, name)
+		return nil
+	})
 	defaultQuotas := fs.Bool("default-quotas", false, "apply AWS's default account-wide quotas")
 	limits := fs.Bool("aws-limits", false, "the same as -throttle -default-quotas")
 	fs.Func("quota", "set a quota as `NAME=N`, such as VPCs=20; implies -default-quotas; can be repeated", func(text string) error {
@@ -51,7 +60,8 @@ var (
 	regionName = regexp.MustCompile(`^[a-z]+(-[a-z]+)+-[0-9]+$`)
 	accountID  = regexp.MustCompile(`^[0-9]{12}$`)
 	// flagNames turns the names of options into those of their flags.
-	flagNames = strings.NewReplacer("Latency", "-latency", "ReadLag", "-read-lag", "Settle", "-settle", "PageSize", "-page-size")
+	flagNames = strings.NewReplacer("Latency", "-latency", "ReadLag", "-read-lag", "Settle", "-settle", "PageSize", "-page-size",
+		"HealthCheckInterval", "-health-check-interval")
 )
 
 func checkFlags(o cloudmock.Options) error {

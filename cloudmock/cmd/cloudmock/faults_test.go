@@ -24,10 +24,12 @@ func optionsFrom(args ...string) (cloudmock.Options, error) {
 func TestEveryOptionHasAFlag(t *testing.T) {
 	got, err := optionsFrom("-region=eu-west-1", "-account=111122223333", "-seed=7", "-latency=1s", "-read-lag=2s",
 		"-settle=3s", "-throttle", "-page-size=4", "-empty-pages", "-quota=vpcs=9", "-quota= target-groups = 10",
-		"-fault=ec2:CreateVpc, Code=AccessDenied ,skip=1,times=2", "-fault=*,lose-reply,rate=0.5")
+		"-fault=ec2:CreateVpc, Code=AccessDenied ,skip=1,times=2", "-fault=*,lose-reply,rate=0.5",
+		"-probe", "-health-check-interval=5ms", "-missing-bucket=a", "-missing-bucket= b")
 	want := cloudmock.Options{
 		Region: "eu-west-1", AccountID: "111122223333", Seed: 7, Latency: time.Second, ReadLag: 2 * time.Second,
 		Settle: 3 * time.Second, Throttle: true, PageSize: 4, EmptyPages: true, Quotas: cloudmock.DefaultQuotas(),
+		Probe: true, HealthCheckInterval: 5 * time.Millisecond, MissingBuckets: []string{"a", "b"},
 		Faults: []cloudmock.Fault{
 			{Operation: "ec2:CreateVpc", Code: "AccessDenied", Skip: 1, Times: 2},
 			{Operation: "*", LoseReply: true, Rate: 0.5},
@@ -61,6 +63,8 @@ func TestBadFaultFlagsNameTheCause(t *testing.T) {
 	for arg, want := range map[string]string{
 		"-latency=-1s":                   "-latency is -1s",
 		"-page-size=-1":                  "-page-size is -1",
+		"-health-check-interval=-1s":     "-health-check-interval is -1s",
+		"-missing-bucket=":               "name of a bucket",
 		"-region=Ireland":                "such as eu-west-1",
 		"-account=12":                    "12 digits",
 		"-quota=vpc=3":                   "one of VPCs, ",

@@ -34,6 +34,12 @@ type Settings struct {
 	Quotas Quotas
 	// MissingBuckets are the S3 buckets that do not exist.
 	MissingBuckets []string
+	// Probe makes the health checks of ip targets real.
+	Probe bool
+	// HealthCheckInterval, unless 0, replaces that of every target group.
+	HealthCheckInterval time.Duration
+	// Verdicts decide health checks. All regions share them.
+	Verdicts *Verdicts
 }
 
 // Region is all that one account has in one region. Its services share one DB,

@@ -3,6 +3,7 @@ package mockec2
 import (
 	"errors"
 	"slices"
+	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
 
@@ -14,6 +15,7 @@ import (
 type instance struct {
 	id    string
 	state types.InstanceStateName
+	since time.Time        // of the state
 	eni   networkInterface // as it was made
 }
 
@@ -41,7 +43,7 @@ func (s Service) AddInstance(subnetID string) (string, error) {
 	if n, _ := subnets.lookup(s, subnetID); n.mapPublicIP {
 		e.public.ip = s.newPublicIP()
 	}
-	i := instance{e.instance, types.InstanceStateNameRunning, e}
+	i := instance{e.instance, types.InstanceStateNameRunning, s.DB.Now(), e}
 	return i.id, errors.Join(interfaces.create(s, e, nil), instances.create(s, i, nil))
 }
 
@@ -60,7 +62,9 @@ func (s Service) SetInstanceState(id string, state types.InstanceStateName) erro
 	if e, ok := interfaces.lookup(s, i.eni.id); ok && state == types.InstanceStateNameTerminated {
 		s.release(e, 0)
 	}
-	i.state = state
+	if state != i.state {
+		i.state, i.since = state, s.DB.Now()
+	}
 	instances.update(s, i)
 	return nil
 }

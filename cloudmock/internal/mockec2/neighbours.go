@@ -2,6 +2,7 @@ package mockec2
 
 import (
 	"net/netip"
+	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
 )
@@ -27,6 +28,8 @@ type Instance struct {
 	ID, VPC, Subnet, Zone string
 	PrivateIP             netip.Addr
 	State                 types.InstanceStateName
+	// Since is when it entered that state.
+	Since time.Time
 }
 
 // InterfaceSpec asks for a network interface that another service manages.
@@ -97,7 +100,7 @@ func (s Service) Instance(id string) (Instance, bool) {
 	if !ok {
 		return Instance{}, false
 	}
-	return Instance{i.id, i.eni.vpc, i.eni.subnet, i.eni.zone.name, i.eni.primary(), i.state}, true
+	return Instance{i.id, i.eni.vpc, i.eni.subnet, i.eni.zone.name, i.eni.primary(), i.state, i.since}, true
 }
 
 // CreateManagedInterface makes an interface that users cannot change. Its errors have EC2's codes.

@@ -30,6 +30,7 @@ type target struct {
 	since   time.Time
 	leaving bool
 	goneAt  time.Time // if leaving
+	checks  *checkLog
 }
 
 func (t target) key() string { return fmt.Sprint(t.group, " ", *t.Id, " ", aws.ToInt32(t.Port)) }
@@ -80,7 +81,7 @@ func (s Service) RegisterTargets(_ context.Context, in *elbv2.RegisterTargetsInp
 			return nil, err
 		}
 		if old, ok := targets.Get(s.DB, t.key()); !ok || old.leaving {
-			t.since = s.DB.Now()
+			t.since, t.checks = s.DB.Now(), &checkLog{}
 			targets.Put(s.DB, t.key(), t)
 			s.countTarget(t, +1)
 		}

@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"regexp"
 	"slices"
+	"time"
 	"unicode/utf8"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -31,7 +32,8 @@ func init() {
 
 type targetGroup struct {
 	types.TargetGroup
-	attributes map[string]string // those that have been set
+	attributes   map[string]string // those that have been set
+	checkedSince time.Time         // when checks were turned on, if they were ever off
 }
 
 func (g targetGroup) isLambda() bool { return g.TargetType == types.TargetTypeEnumLambda }
@@ -283,9 +285,11 @@ func (s Service) ModifyTargetGroup(_ context.Context, in *elbv2.ModifyTargetGrou
 	if err := cmp.Or(c.err(), err); err != nil {
 		return nil, err
 	}
-	if g, err = g.with(check); err != nil {
+	changed, err := g.with(check)
+	if err != nil {
 		return nil, err
 	}
+	g = s.changeChecks(g, changed)
 	targetGroups.table.Put(s.DB, *g.TargetGroupArn, g)
 	return &elbv2.ModifyTargetGroupOutput{TargetGroups: []types.TargetGroup{s.targetGroupReply(g)}}, nil
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"strconv"
 	"time"
 
@@ -37,6 +36,10 @@ var (
 	healthDisabled      = health{"unavailable", "Target.HealthCheckDisabled", "Health checks are not enabled for this target"}
 	healthRegistering   = health{"initial", "Elb.RegistrationInProgress", "Target registration is in progress"}
 	healthFirstChecks   = health{"initial", "Elb.InitialHealthChecking", "Initial health checks in progress"}
+	healthPassing       = health{state: "healthy"}
+	healthFailing       = health{"unhealthy", "Target.FailedHealthChecks", "Health checks failed"}
+	healthTimeout       = health{"unhealthy", "Target.Timeout", "Request timed out"}
+	healthInternalError = health{"unavailable", "Elb.InternalError", "Health checks failed due to an internal error"}
 )
 
 // DescribeTargetHealth reports a group's targets, or those named, registered or not.
@@ -80,6 +83,15 @@ func (s Service) isTerminated(g targetGroup, t target) bool {
 
 // healthOf returns the health of a target that has not left its group.
 func (s Service) healthOf(g targetGroup, t target) health {
+	start, unchecked, checked := s.checksStart(g, t)
+	if !checked {
+		return unchecked
+	}
+	return s.checkedHealth(g, t, start)
+}
+
+// checksStart returns when a target's checks start, or else the health that says why it has none.
+func (s Service) checksStart(g targetGroup, t target) (start time.Time, unchecked health, checked bool) {
 	use, used := s.useOf(t.group)
 	b, _ := loadBalancers.table.Get(s.DB, use.loadBalancer)
 	n, inZone := b.nodeIn(t.zone)
@@ -87,29 +99,26 @@ func (s Service) healthOf(g targetGroup, t target) health {
 	_, isNode := loadBalancersByAddress.First(s.DB, addressKey(aws.ToString(g.VpcId), *t.Id))
 	switch {
 	case t.leaving || s.isTerminated(g, t):
-		return healthDraining
+		return start, healthDraining, false
 	case !used:
-		return healthGroupUnused
+		return start, healthGroupUnused, false
 	case isInstance && instance.State != ec2types.InstanceStateNameRunning:
-		return healthStopped
+		return start, healthStopped, false
 	case !inZone && t.zone != allZones:
-		return healthZoneUnused
+		return start, healthZoneUnused, false
 	case isNode:
-		return healthIPUnusable
+		return start, healthIPUnusable, false
 	case !aws.ToBool(g.HealthCheckEnabled):
-		return healthDisabled
+		return start, healthDisabled, false
 	}
-	routedSince := slices.MaxFunc([]time.Time{t.since, use.since, n.since}, time.Time.Compare)
-	return s.checkedHealth(routedSince.Add(s.Settle))
+	return latest(t.since, use.since, n.since, instance.Since, g.checkedSince).Add(s.Settle), health{}, true
 }
 
-// checkedHealth returns the health of a target whose checks start at a given time.
-// The mock runs no checks, so the target stays initial.
-func (s Service) checkedHealth(start time.Time) health {
-	if s.DB.Now().Before(start) {
-		return healthRegistering
+func (g targetGroup) checkPort(t target) string {
+	if port := aws.ToString(g.HealthCheckPort); port != "traffic-port" {
+		return port
 	}
-	return healthFirstChecks
+	return strconv.Itoa(int(*t.Port))
 }
 
 // Source: cases target-unused-has-no-check-port, target-check-port-follows-target,
@@ -122,9 +131,7 @@ func (s Service) healthReply(g targetGroup, t target, h health, anomalies bool) 
 	if _, used := s.useOf(t.group); !used || g.isLambda() {
 		return reply
 	}
-	if reply.HealthCheckPort = g.HealthCheckPort; aws.ToString(g.HealthCheckPort) == "traffic-port" {
-		reply.HealthCheckPort = aws.String(strconv.Itoa(int(*t.Port)))
-	}
+	reply.HealthCheckPort = aws.String(g.checkPort(t))
 	if h.state == types.TargetHealthStateEnumUnused {
 		return reply
 	}

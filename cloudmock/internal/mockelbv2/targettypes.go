@@ -1,6 +1,7 @@
 package mockelbv2
 
 import (
+	"cmp"
 	"net/netip"
 	"regexp"
 	"slices"
@@ -69,6 +70,8 @@ func (s Service) located(g targetGroup, t target) (_ target, err error) {
 	case g.TargetType == types.TargetTypeEnumInstance:
 		t.zone, err = s.zoneOfInstance(g, t)
 		return t, err
+	case g.TargetType == types.TargetTypeEnumIp && s.Probe:
+		return onLoopback(t)
 	case g.TargetType == types.TargetTypeEnumIp:
 		t.zone, err = s.zoneOfAddress(g, netip.MustParseAddr(*t.Id), aws.ToString(t.AvailabilityZone))
 	case t.AvailabilityZone != nil && *t.AvailabilityZone != allZones:
@@ -80,6 +83,15 @@ func (s Service) located(g targetGroup, t target) (_ target, err error) {
 	}
 	t.AvailabilityZone = aws.String(t.zone)
 	return t, err
+}
+
+// onLoopback places a target that is to be probed in every zone. Replies give the zone that was asked for.
+func onLoopback(t target) (target, error) {
+	if !isLoopback(netip.MustParseAddr(*t.Id)) {
+		return t, invalid("The IP address '%s' is not a loopback address, and cloudmock probes no other; register one such as 127.0.0.1, or turn Probe off", *t.Id)
+	}
+	t.zone, t.AvailabilityZone = allZones, cmp.Or(t.AvailabilityZone, aws.String(allZones))
+	return t, nil
 }
 
 // Source: case target-unknown-instance; github.com/getmoto/moto, test_elbv2_target_health.py, for a
