@@ -198,7 +198,8 @@ func (a *Action) keepWeights(actual Action) {
 	}
 	a.Groups = mapped(a.Groups, func(g WeightedGroup) WeightedGroup {
 		for _, have := range actual.Groups {
-			if have.TargetGroup.ID == g.TargetGroup.ID {
+			// Among other groups, one at weight 0 may only be waiting at its gate.
+			if have.TargetGroup.ID == g.TargetGroup.ID && (have.Weight > 0 || len(actual.Groups) == len(a.Groups)) {
 				g.Weight = have.Weight
 			}
 		}

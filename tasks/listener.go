@@ -73,7 +73,7 @@ func (c elbClient) listeners() fi.Definition[Listener] {
 			port := portOf(t.LoadBalancer, t.Port)
 			return fi.Relations{Claims: append(t.Action.claims(t.LoadBalancer), fi.Claim{Field: "Port", Key: port}), Provides: []string{port}}
 		},
-		Review: reviewListener,
+		Review: c.reviewListener,
 		List:   c.listListeners,
 		Create: c.createListener,
 		Delete: func(ctx context.Context, r fi.Resource[Listener]) error {
@@ -140,18 +140,19 @@ func checkListener(t *Listener, p *fi.Problems) {
 	}
 }
 
-func reviewListener(_ context.Context, r *fi.Review[Listener]) error {
+func (c elbClient) reviewListener(ctx context.Context, r *fi.Review[Listener]) error {
 	if r.Desired == nil {
 		return nil
 	}
 	checkListener(r.Desired, r.Problems) // now with what was read of shared resources
-	if r.Actual != nil {
-		reviewAction(r, r.Actual.otherActions, r.Actual.Action, r.Desired.Action)
-		if r.Actual.Port != r.Desired.Port {
-			r.Warn(fmt.Sprintf("port %d stops serving", r.Actual.Port))
-		}
+	if r.Actual == nil {
+		return nil
 	}
-	return nil
+	reviewAction(r, r.Actual.otherActions, r.Actual.Action, r.Desired.Action)
+	if r.Actual.Port != r.Desired.Port {
+		r.Warn(fmt.Sprintf("port %d stops serving", r.Actual.Port))
+	}
+	return reviewCutover(ctx, c, r, r.Actual.Protocol, r.Actual.Action, r.Desired.Action)
 }
 
 func (c elbClient) listListeners(ctx context.Context, q fi.Query) ([]fi.Resource[Listener], error) {
@@ -204,6 +205,13 @@ func (c elbClient) createListener(ctx context.Context, t *Listener, tags map[str
 
 func (c elbClient) modifyListener(ctx context.Context, ch *fi.Change[Listener]) error {
 	have, want := ch.Actual, ch.Desired
+	err := c.cutOver(ctx, &have.Action, want.Action, func(actions []types.Action) error {
+		_, err := awscall.Do(ctx, c.api.ModifyListener, &elbv2.ModifyListenerInput{ListenerArn: &ch.ID, DefaultActions: actions})
+		return err
+	})
+	if err != nil {
+		return err
+	}
 	// These cannot be removed later: the default certificate never is, and a plain listener has no list.
 	surplus := without(have.AdditionalCertificates, want.AdditionalCertificates)
 	early := slices.DeleteFunc(slices.Clone(surplus), func(arn string) bool { return want.secure() && arn != want.Certificate })

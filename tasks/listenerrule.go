@@ -63,7 +63,7 @@ func (c elbClient) listenerRules() fi.Definition[ListenerRule] {
 			}
 			return fi.Relations{Claims: append(t.Action.claims(t.Listener.LoadBalancer), priority)}
 		},
-		Review:   reviewListenerRule,
+		Review:   c.reviewListenerRule,
 		Exchange: c.setPriorities,
 		List:     c.listRules,
 		Create:   c.createRule,
@@ -101,15 +101,16 @@ func checkListenerRule(t *ListenerRule, l *Listener, p *fi.Problems) {
 	}
 }
 
-func reviewListenerRule(_ context.Context, r *fi.Review[ListenerRule]) error {
+func (c elbClient) reviewListenerRule(ctx context.Context, r *fi.Review[ListenerRule]) error {
 	if r.Desired == nil {
 		return nil
 	}
 	checkListenerRule(r.Desired, r.Desired.Listener, r.Problems) // now with what was read of shared resources
-	if r.Actual != nil {
-		reviewAction(r, r.Actual.otherActions, r.Actual.Action, r.Desired.Action)
+	if r.Actual == nil {
+		return nil
 	}
-	return nil
+	reviewAction(r, r.Actual.otherActions, r.Actual.Action, r.Desired.Action)
+	return reviewCutover(ctx, c, r, r.Desired.Listener.Protocol, r.Actual.Action, r.Desired.Action)
 }
 
 func (c elbClient) listRules(ctx context.Context, q fi.Query) ([]fi.Resource[ListenerRule], error) {
@@ -158,6 +159,13 @@ func (c elbClient) createRule(ctx context.Context, t *ListenerRule, tags map[str
 }
 
 func (c elbClient) modifyRule(ctx context.Context, ch *fi.Change[ListenerRule]) error {
+	err := c.cutOver(ctx, &ch.Actual.Action, ch.Desired.Action, func(actions []types.Action) error {
+		_, err := awscall.Do(ctx, c.api.ModifyRule, &elbv2.ModifyRuleInput{RuleArn: &ch.ID, Actions: actions})
+		return err
+	})
+	if err != nil {
+		return err
+	}
 	in := &elbv2.ModifyRuleInput{RuleArn: &ch.ID}
 	if !same(ch.Actual.Conditions, ch.Desired.Conditions) {
 		in.Conditions = ch.Desired.Conditions.input()

@@ -84,6 +84,8 @@ type TargetGroup struct {
 	Targets []Target
 	// TargetPolicy says what becomes of targets that are not named. Emptying a group takes Exact. Default: Merge.
 	TargetPolicy fi.Policy
+	// Gate keeps traffic where it is until this group, or its new targets, are healthy. Default: no waiting.
+	Gate *HealthGate
 }
 
 // OutputCloudName is the key of a resource's name in AWS in [fi.Result.Output].
@@ -108,6 +110,7 @@ func (c elbClient) targetGroups() fi.Definition[TargetGroup] {
 			r.Update(c.setTargets, &t.Targets)
 			r.Detail(c.readTargets, &t.Targets)
 			fi.Set(r, &t.Targets, &t.TargetPolicy, Target.key)
+			r.Setting(&t.Gate)
 		},
 		Prepare:   prepareTargetGroup,
 		Relations: targetRelations,
@@ -155,6 +158,7 @@ func prepareTargetGroup(t *TargetGroup, p *fi.Problems) {
 	if known || t.Shared {
 		prepareTargets(t, p)
 	}
+	prepareGate(t, p)
 }
 
 func completeTargetGroup(t *TargetGroup, p *fi.Problems) {

@@ -114,14 +114,24 @@ func targetRelations(g *TargetGroup) (r fi.Relations) {
 	return r
 }
 
-// registered returns the group's targets, without those that are on their way out.
-func (c elbClient) registered(ctx context.Context, arn string, typ types.TargetTypeEnum) (targets []Target, err error) {
+// member is a registered target and its health.
+type member struct {
+	Target
+	state  types.TargetHealthStateEnum
+	reason types.TargetHealthReasonEnum
+}
+
+func (m member) inUse() bool { return m.state != types.TargetHealthStateEnumUnused }
+
+// members returns the group's targets, without those that are on their way out.
+func (c elbClient) members(ctx context.Context, arn string, typ types.TargetTypeEnum) (members []member, err error) {
 	out, err := awscall.Do(ctx, c.api.DescribeTargetHealth, &elbv2.DescribeTargetHealthInput{TargetGroupArn: &arn})
 	if err != nil {
 		return nil, err
 	}
 	for _, d := range out.TargetHealthDescriptions {
-		if h := d.TargetHealth; d.Target == nil || h != nil && (h.State == types.TargetHealthStateEnumDraining || h.Reason == types.TargetHealthReasonEnumNotRegistered) {
+		h := cmp.Or(d.TargetHealth, &types.TargetHealth{})
+		if d.Target == nil || h.State == types.TargetHealthStateEnumDraining || h.Reason == types.TargetHealthReasonEnumNotRegistered {
 			continue
 		}
 		t := Target{ID: aws.ToString(d.Target.Id), Port: aws.ToInt32(d.Target.Port), QUICServerID: aws.ToString(d.Target.QuicServerId)}
@@ -132,13 +142,14 @@ func (c elbClient) registered(ctx context.Context, arn string, typ types.TargetT
 			cleanAddress(&fi.Problems{}, "", &t.ID)
 			t.OutsideVPC = aws.ToString(d.Target.AvailabilityZone) == allZones
 		}
-		targets = append(targets, t)
+		members = append(members, member{t, h.State, h.Reason})
 	}
-	return targets, nil
+	return members, nil
 }
 
-func (c elbClient) readTargets(ctx context.Context, r fi.Resource[TargetGroup]) (err error) {
-	r.State.Targets, err = c.registered(ctx, r.ID, r.State.TargetType)
+func (c elbClient) readTargets(ctx context.Context, r fi.Resource[TargetGroup]) error {
+	members, err := c.members(ctx, r.ID, r.State.TargetType)
+	r.State.Targets = mapped(members, func(m member) Target { return m.Target })
 	return err
 }
 
@@ -183,12 +194,15 @@ func (c elbClient) setTargets(ctx context.Context, ch *fi.Change[TargetGroup]) e
 	if err := c.register(ctx, ch.ID, append(added, altered...)); err != nil {
 		return err
 	}
+	if err := c.gateTargets(ctx, ch, removed); err != nil {
+		return err
+	}
 	return c.deregister(ctx, ch.ID, removed)
 }
 
 // drainTime returns the deregistration delay of a group that has targets.
 func (c elbClient) drainTime(ctx context.Context, r fi.Resource[TargetGroup]) (time.Duration, error) {
-	targets, err := c.registered(ctx, r.ID, r.State.TargetType)
+	targets, err := c.members(ctx, r.ID, r.State.TargetType)
 	if err != nil || len(targets) == 0 {
 		return 0, err
 	}
@@ -199,10 +213,13 @@ func (c elbClient) drainTime(ctx context.Context, r fi.Resource[TargetGroup]) (t
 }
 
 func (c elbClient) reviewTargetGroup(ctx context.Context, r *fi.Review[TargetGroup]) error {
+	if r.Action == fi.ActionUpdate && r.Desired.Gate != nil && r.Desired.single() && len(r.Actual.Targets) > 0 && !same(r.Actual.Targets, r.Desired.Targets) {
+		r.Add("Gate", "the group holds one target, so the new one cannot be checked beside the old", "move to a new group, or remove the Gate")
+	}
 	if r.Action != fi.ActionReplace || len(r.Desired.Targets) > 0 {
 		return nil
 	}
-	targets, err := c.registered(ctx, r.ID, r.Actual.TargetType)
+	targets, err := c.members(ctx, r.ID, r.Actual.TargetType)
 	if len(targets) > 0 {
 		r.Warn(fmt.Sprintf("the new group starts without the %d targets of the old one, which leaves a gap in service until they are registered", len(targets)))
 	}
