@@ -36,11 +36,13 @@ type Subnet struct {
 	CIDR string
 	// AvailabilityZone is the name of its zone, such as us-east-1a. Required.
 	AvailabilityZone string
-	// IPv6Index, from 0 to 255, picks a /64 of the /56 that Amazon gave the VPC. Default: no IPv6.
+	// IPv6Index, from 0 to 255, picks a /64 of the /56 that Amazon gave the VPC. A block is added and
+	// removed in place, but changing to another replaces the subnet. Default: no IPv6.
 	IPv6Index *int32
 	// IPv6CIDR names the IPv6 block outright, in place of IPv6Index. Default: no IPv6.
 	IPv6CIDR string
-	// AssignIPv6OnCreation gives new interfaces an IPv6 address. Default: false.
+	// AssignIPv6OnCreation gives new interfaces an IPv6 address. The block cannot be removed while one of
+	// them exists. Default: false.
 	AssignIPv6OnCreation bool
 	// MapPublicIPOnLaunch gives new instances a public IPv4 address. Default: false.
 	MapPublicIPOnLaunch bool
@@ -59,6 +61,8 @@ func (c ec2Client) subnets() fi.Definition[Subnet] {
 			r.Replace(&t.VPC, &t.CIDR, &t.AvailabilityZone)
 			r.Update(c.setSubnetIPv6, &t.IPv6Index, &t.IPv6CIDR, &t.AssignIPv6OnCreation)
 			r.Cleanup(c.removeSubnetIPv6, &t.IPv6Index, &t.IPv6CIDR)
+			r.ReplaceIf(&t.IPv6Index, swapsIPv6)
+			r.ReplaceIf(&t.IPv6CIDR, swapsIPv6)
 			r.Same(&t.IPv6Index, func(_, desired *Subnet) bool { return desired.IPv6CIDR != "" && desired.IPv6Index == nil })
 			r.Same(&t.IPv6CIDR, func(_, desired *Subnet) bool { return desired.IPv6Index != nil && desired.IPv6CIDR == "" })
 			r.Update(c.setMapPublicIP, &t.MapPublicIPOnLaunch)
@@ -81,6 +85,9 @@ func (c ec2Client) subnets() fi.Definition[Subnet] {
 var zoneName = regexp.MustCompile(`^[a-z]+(-[a-z]+)+-\d+(-?[a-z][a-z0-9-]*)$`)
 
 func (t *Subnet) hasIPv6() bool { return t.IPv6Index != nil || t.IPv6CIDR != "" }
+
+// swapsIPv6 reports a change from one block to another, which AWS refuses while any interface has an address.
+func swapsIPv6(actual, desired *Subnet) bool { return actual.hasIPv6() && desired.hasIPv6() }
 
 func prepareSubnet(t *Subnet, p *fi.Problems) {
 	cleanID(p, "ID", &t.ID, "subnet-")
@@ -239,16 +246,13 @@ func (c ec2Client) createSubnet(ctx context.Context, t *Subnet, tags map[string]
 	return r, err
 }
 
-// setSubnetIPv6 adds or changes the block. Removing it waits until the subnet's users have let go.
+// setSubnetIPv6 adds the block. Removing it waits until the subnet's users have let go.
 func (c ec2Client) setSubnetIPv6(ctx context.Context, ch *fi.Change[Subnet]) error {
 	block, err := c.ipv6Block(ctx, ch.Desired)
 	if err != nil {
 		return err
 	}
-	if block != "" && block != ch.Actual.IPv6CIDR {
-		if err := c.dropSubnetIPv6(ctx, ch); err != nil {
-			return err
-		}
+	if block != "" && !ch.Actual.hasIPv6() {
 		if err := awscall.Write(ctx, c.api.AssociateSubnetCidrBlock, &ec2.AssociateSubnetCidrBlockInput{SubnetId: &ch.ID, Ipv6CidrBlock: &block}); err != nil {
 			return err
 		}
@@ -256,24 +260,24 @@ func (c ec2Client) setSubnetIPv6(ctx context.Context, ch *fi.Change[Subnet]) err
 			return err
 		}
 	}
-	return c.assignIPv6(ctx, ch, ch.Desired.AssignIPv6OnCreation)
+	if assign := &ch.Desired.AssignIPv6OnCreation; ch.Actual.AssignIPv6OnCreation != *assign {
+		_, err = awscall.Do(ctx, c.api.ModifySubnetAttribute, &ec2.ModifySubnetAttributeInput{
+			SubnetId: &ch.ID, AssignIpv6AddressOnCreation: &ec2types.AttributeBooleanValue{Value: assign},
+		})
+	}
+	return err
 }
+
+const blockInUse = "InvalidCidrBlock.InUse"
 
 func (c ec2Client) removeSubnetIPv6(ctx context.Context, ch *fi.Change[Subnet]) error {
 	if ch.Desired.hasIPv6() {
 		return nil
 	}
-	return c.dropSubnetIPv6(ctx, ch)
-}
-
-func (c ec2Client) dropSubnetIPv6(ctx context.Context, ch *fi.Change[Subnet]) error {
-	if ch.Actual.ipv6Association == "" {
-		return nil
-	}
-	if err := c.assignIPv6(ctx, ch, false); err != nil { // AWS keeps a block that is being assigned from
-		return err
-	}
-	if err := awscall.Write(ctx, c.api.DisassociateSubnetCidrBlock, &ec2.DisassociateSubnetCidrBlockInput{AssociationId: &ch.Actual.ipv6Association}); err != nil {
+	err := whileRefused(ctx, "the IPv6 addresses of "+ch.ID+" to be released", blockInUse, func() error {
+		return awscall.Write(ctx, c.api.DisassociateSubnetCidrBlock, &ec2.DisassociateSubnetCidrBlockInput{AssociationId: &ch.Actual.ipv6Association})
+	})
+	if err != nil {
 		return err
 	}
 	return c.awaitSubnetBlock(ctx, ch.ID, "")
@@ -299,17 +303,6 @@ func (c ec2Client) awaitSubnetBlock(ctx context.Context, id, block string) error
 		shown, err := shows(ctx)
 		return shown && ready, err
 	})
-}
-
-func (c ec2Client) assignIPv6(ctx context.Context, ch *fi.Change[Subnet], assign bool) error {
-	if ch.Actual.AssignIPv6OnCreation == assign {
-		return nil
-	}
-	ch.Actual.AssignIPv6OnCreation = assign
-	_, err := awscall.Do(ctx, c.api.ModifySubnetAttribute, &ec2.ModifySubnetAttributeInput{
-		SubnetId: &ch.ID, AssignIpv6AddressOnCreation: &ec2types.AttributeBooleanValue{Value: &assign},
-	})
-	return err
 }
 
 func (c ec2Client) setMapPublicIP(ctx context.Context, ch *fi.Change[Subnet]) error {

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"net/netip"
 	"regexp"
 	"slices"
 	"strings"
@@ -54,7 +55,7 @@ func (c Cloud) Count(kind string) int {
 var (
 	identifier  = regexp.MustCompile(`arn:aws:elasticloadbalancing:[^"]+|\b[a-z]+(-[a-z]+)*-[0-9a-f]{8,17}\b`)
 	derivedHash = regexp.MustCompile(`-[a-z2-7]{11}"`)
-	amazonIPv6  = regexp.MustCompile(`"2[0-9a-f]{3}:[0-9a-f]{1,4}:[0-9a-f]{1,4}:(?:[0-9a-f]{0,2}([0-9a-f]{2}))?:*/(56|64)"`)
+	amazonIPv6  = regexp.MustCompile(`"2600:[0-9a-f:]+/\d+"`)
 )
 
 // String returns a line for each resource, without what the cloud chooses at random: two clouds in the
@@ -80,9 +81,9 @@ func (c Cloud) String() string {
 			return "id"
 		})
 		text = derivedHash.ReplaceAllString(text, `-hash"`)
-		text = amazonIPv6.ReplaceAllStringFunc(text, func(block string) string {
-			m := amazonIPv6.FindStringSubmatch(block)
-			return `"amazon:` + strings.TrimLeft(m[1], "0") + "/" + m[2] + `"`
+		text = amazonIPv6.ReplaceAllStringFunc(text, func(quoted string) string {
+			block, _ := netip.ParsePrefix(strings.Trim(quoted, `"`))
+			return fmt.Sprintf(`"amazon:%d/%d"`, block.Addr().As16()[7], block.Bits())
 		})
 		var tree any
 		_ = json.Unmarshal([]byte(text), &tree)

@@ -41,6 +41,9 @@ func (r *reader) readTargetGroups(client *elbv2.Client) {
 func (r *reader) targets(client *elbv2.Client, arn *string) (targets []*types.TargetDescription) {
 	for _, d := range call(r, client.DescribeTargetHealth, &elbv2.DescribeTargetHealthInput{TargetGroupArn: arn}).TargetHealthDescriptions {
 		if d.TargetHealth.State != types.TargetHealthStateEnumDraining {
+			if aws.ToString(d.Target.AvailabilityZone) != "all" { // it is that of the subnet at the time of registration
+				d.Target.AvailabilityZone = nil
+			}
 			targets = append(targets, d.Target)
 		}
 	}

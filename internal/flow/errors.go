@@ -44,7 +44,7 @@ func NotFound(err error) bool {
 
 // InUse reports whether another resource stands in the way, which may pass.
 func InUse(err error) bool {
-	return HasCode(err, "DependencyViolation", "ResourceInUse", "InvalidIPAddress.InUse", "InvalidGroup.InUse")
+	return HasCode(err, "DependencyViolation", "ResourceInUse", "InvalidIPAddress.InUse", "InvalidGroup.InUse", "InvalidCidrBlock.InUse")
 }
 
 // Uncertain reports a failure of the transport or the server: the call may or may not have taken effect.
