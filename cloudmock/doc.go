@@ -36,9 +36,31 @@
 // # Nothing is shared, nothing waits
 //
 // Inputs and replies are copied, so a caller may change either. Each call is
-// atomic, and with the zero [Options] the next one sees its effect. The mock starts
-// no goroutine and reads only the time package's clock, so it works inside
+// atomic, and with the zero [Options] the next one sees its effect. The mock runs
+// nothing between calls and reads only the time package's clock, so it works inside
 // testing/synctest.
+//
+// # Target health
+//
+// A target is unused until a listener or rule uses its group. It is then initial, and
+// is checked once in each of the group's intervals, starting one interval after
+// [Options.Settle] has passed. The group's thresholds make it healthy or unhealthy,
+// but a new target of an Application Load Balancer needs only one pass. Deregistration
+// and unhealthy draining last as long as the group's attributes say.
+//
+// A target that no test has decided on is healthy from its first check. Without Settle
+// and Probe it need not wait for that: the first read shows it initial, and the next
+// healthy. One that a test has decided on follows the clock strictly:
+//
+//	mock.SetTargetHealth("10.0.1.10", 0, false)
+//	time.Sleep(time.Minute) // two failures, 30 s apart: now it is unhealthy
+//
+// With [Options.Probe], ip targets must be on loopback and are really checked, with no
+// proxy, no redirect and no verification of certificates. A probe is sent when a call
+// reads the group's health or modifies the group while a check is due. The call waits for
+// it, up to the group's timeout, and its outcome stands for every check since the last
+// probe. So read at least once an interval to see each check counted by itself.
+// On the real clock, shorten the wait with [Options.HealthCheckInterval].
 //
 // # A bad day
 //
@@ -80,7 +102,9 @@
 //     and a write too can miss a resource that was just made.
 //   - A dry run that would have failed returns that failure. AWS checks less in one.
 //   - Credentials and permissions are not checked.
-//   - No health check runs. A target that AWS would check stays initial.
+//   - One checker decides a target's health, where AWS has several. A check takes no
+//     time, and a target that is told to fail always has the reason Target.FailedHealthChecks.
+//   - Elb.InternalError is reported only for a probe whose path cannot be put in a URL.
 //   - Every Lambda function exists, and so does every S3 bucket but [Options.MissingBuckets].
 //   - A load balancer has one interface in each subnet, with one IPv4 address. Its zones
 //     report only the addresses that were asked for. Outside us-east-1 its hosted zone is made up.

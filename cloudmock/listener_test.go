@@ -150,3 +150,26 @@ func TestGroupAtWeightZeroIsInUseBeforeReadsShowIt(t *testing.T) {
 		equal(t, "users", a.readGroup(idle).LoadBalancerArns, []string{*l.LoadBalancerArn})
 	})
 }
+
+func TestListenerAndRuleTags(t *testing.T) {
+	a := newAccount()
+	listener := must(a.elb.CreateListener(ctx, &elbv2.CreateListenerInput{
+		LoadBalancerArn: a.secureListener("HTTPS").LoadBalancerArn, Protocol: "HTTP", Port: i32(80),
+		DefaultActions: answerOK, Tags: elbTags("a", "listener", "b", "old"),
+	})).Listeners[0].ListenerArn
+	rule := must(a.elb.CreateRule(ctx, &elbv2.CreateRuleInput{
+		ListenerArn: listener, Priority: i32(1), Actions: answerOK, Tags: elbTags("a", "rule", "b", "old"),
+		Conditions: []types.RuleCondition{{Field: str("path-pattern"), Values: []string{"/"}}},
+	})).Rules[0].RuleArn
+	arns := map[string]string{"listener": *listener, "rule": *rule}
+	for kind, arn := range arns {
+		equal(t, kind+" as made", a.groupTags(arn), elbTags("a", kind, "b", "old"))
+		must(a.elb.AddTags(ctx, &elbv2.AddTagsInput{ResourceArns: []string{arn}, Tags: elbTags("b", "new", "c", "added")}))
+		must(a.elb.RemoveTags(ctx, &elbv2.RemoveTagsInput{ResourceArns: []string{arn}, TagKeys: []string{"a"}}))
+		equal(t, kind+" as changed", a.groupTags(arn), elbTags("b", "new", "c", "added"))
+	}
+	must(a.elb.DeleteListener(ctx, &elbv2.DeleteListenerInput{ListenerArn: listener}))
+	for kind, want := range map[string]string{"listener": "ListenerNotFound", "rule": "RuleNotFound"} {
+		equal(t, kind+" once deleted", code(a.elb.DescribeTags(ctx, &elbv2.DescribeTagsInput{ResourceArns: []string{arns[kind]}})), want)
+	}
+}
