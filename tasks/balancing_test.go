@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"reflect"
 	"strings"
-	"sync/atomic"
 	"testing"
 	"time"
 
@@ -193,12 +192,6 @@ func TestNewPortForAGroupInUse(t *testing.T) {
 			equal(t, "cloud", w.cloud().String(), want)
 		})
 	}
-}
-
-// crashAtWrite applies the tasks in a process that dies once its nth write has taken effect.
-func (w *world) crashAtWrite(n int, desired ...fi.Task) (crashed bool) {
-	var writes atomic.Int32
-	return w.crashWhen(func(call cloudmock.Call) bool { return call.Write && int(writes.Add(1)) >= n }, desired...)
 }
 
 func TestFixedNameInUseTakesItsListenerAlong(t *testing.T) {

@@ -38,10 +38,24 @@ func undisturbed(t *testing.T, desired ...fi.Task) string {
 
 // crashAfter applies the tasks in a process that dies once the operation has taken effect.
 func (w *world) crashAfter(operation string, desired ...fi.Task) (crashed bool) {
-	return w.crashWhen(func(call cloudmock.Call) bool { return call.Operation == operation }, desired...)
+	return w.crashRun(func(call cloudmock.Call) bool { return call.Operation == operation }, w.applying(desired))
 }
 
-func (w *world) crashWhen(fatal func(cloudmock.Call) bool, desired ...fi.Task) (crashed bool) {
+// crashAtWrite is crashAfter for the nth write.
+func (w *world) crashAtWrite(n int, desired ...fi.Task) (crashed bool) {
+	return w.crashRun(nthWrite(n), w.applying(desired))
+}
+
+func nthWrite(n int) func(cloudmock.Call) bool {
+	var writes atomic.Int32
+	return func(call cloudmock.Call) bool { return call.Write && int(writes.Add(1)) >= n }
+}
+
+func (w *world) applying(desired []fi.Task) func(context.Context) error {
+	return func(ctx context.Context) error { return errOf(w.stack(permissive).Apply(ctx, desired...)) }
+}
+
+func (w *world) crashRun(fatal func(cloudmock.Call) bool, run func(context.Context) error) (crashed bool) {
 	ctx, die := context.WithCancel(w.Context())
 	defer die()
 	defer w.mock.Intercept(func(_ context.Context, call cloudmock.Call, next func() error) error {
@@ -51,8 +65,7 @@ func (w *world) crashWhen(fatal func(cloudmock.Call) bool, desired ...fi.Task) (
 		die()
 		return context.Canceled
 	})()
-	_, err := w.stack(permissive).Apply(ctx, desired...)
-	return err != nil
+	return run(ctx) != nil
 }
 
 func TestCrashBeforeTheVPCsIDIsKnownLeavesOneVPC(t *testing.T) {

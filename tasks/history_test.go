@@ -1,6 +1,7 @@
 package tasks_test
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -89,11 +90,19 @@ func TestEveryMoveEndsAsAFreshApplyDoes(t *testing.T) {
 
 func sameCloud(t testing.TB, got, want string) {
 	t.Helper()
-	have, wanted := strings.Split(got, "\n"), strings.Split(want, "\n")
-	if got != want {
-		only := func(lines, others []string) string {
-			return strings.Join(slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return slices.Contains(others, line) }), "\n")
-		}
-		t.Errorf("the cloud has %d resources and should have %d; it has\n%s\nin place of\n%s", len(have), len(wanted), only(have, wanted), only(wanted, have))
+	if diff := difference(got, want); diff != "" {
+		t.Error(diff)
 	}
+}
+
+// difference returns the lines in which two clouds differ, or "".
+func difference(got, want string) string {
+	if got == want {
+		return ""
+	}
+	have, wanted := strings.Split(got, "\n"), strings.Split(want, "\n")
+	only := func(lines, others []string) string {
+		return strings.Join(slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return slices.Contains(others, line) }), "\n")
+	}
+	return fmt.Sprintf("the cloud has %d resources and should have %d; it has\n%s\nin place of\n%s", len(have), len(wanted), only(have, wanted), only(wanted, have))
 }

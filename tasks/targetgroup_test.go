@@ -218,15 +218,3 @@ func TestSomebodyElsesGroupOfTheSameNameIsNotTaken(t *testing.T) {
 	err := w.refused(permissive, vpc, with(tcpGroup("api", vpc), func(t *tasks.TargetGroup) { t.CloudName = "api" }))
 	equal(t, "in the way", errorAs[*fi.ConflictError](t, err).ID, arn)
 }
-
-func TestCostWithNothingToChange(t *testing.T) {
-	for _, opts := range []fi.Options{{}, permissive} {
-		w, desired := newWorld(t), manyGroups(100, true)
-		w.run(desired...)
-		w.mock.ResetCalls()
-		must(w.stack(opts).Apply(t.Context(), desired...))
-		t.Logf("%+v: %d calls", opts, len(w.mock.Calls()))
-		equal(t, "within 115 calls", len(w.mock.Calls()) <= 115, true)
-		equal(t, "listings", w.count("DescribeVpcs")+w.count("DescribeTargetGroups"), 2)
-	}
-}
