@@ -381,3 +381,17 @@ func TestBadNetworkAndBalancingInput(t *testing.T) {
 	bad(b, "Targets[0].ID", func(name string) *tasks.TargetGroup { return s.group(name, "TCP") }, func(t *tasks.TargetGroup) { t.Targets = ips("8.8.8.8") })
 	b.check(t)
 }
+
+func TestAddressMovesBetweenSubnetsAndThenToAGateway(t *testing.T) {
+	bubble(t, cloudmock.Options{Settle: time.Minute}, func(t *testing.T, w *world) {
+		s := newSite()
+		s.nlb.Scheme, s.nlb.SubnetMappings = "internet-facing", []tasks.SubnetMapping{{Subnet: s.a, ElasticIP: s.address}}
+		arn := w.up(s.nlb, s.gateway).ID(s.nlb)
+		s.nlb.Subnets, s.nlb.SubnetMappings[0].Subnet = s.nlb.Subnets[1:], s.c
+		equal(t, "ARN", w.up(s.nlb, s.gateway, s.a).ID(s.nlb), arn)
+
+		must(w.elb.DeleteLoadBalancer(t.Context(), &elbv2.DeleteLoadBalancerInput{LoadBalancerArn: &arn}))
+		w.up(s.nat, s.gateway)
+		contains(t, w.describe("NATGateway", "a"), "address=ElasticIP(demo/nat)", "state=available")
+	})
+}

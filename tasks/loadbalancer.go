@@ -263,12 +263,16 @@ func (c elbClient) createLoadBalancer(ctx context.Context, t *LoadBalancer, tags
 		Tags:           toELBTags(tags),
 	}
 	in.Subnets, in.SubnetMappings = t.placement(t.Subnets)
-	out, err := awscall.Do(ctx, c.api.CreateLoadBalancer, in) // a repeat returns the same load balancer
-	if err != nil {
-		return r, err
-	}
-	lb, err := only(out.LoadBalancers)
-	return fi.Resource[LoadBalancer]{ID: aws.ToString(lb.LoadBalancerArn)}, err
+	err = t.whenAddressesAreFree(ctx, func() error {
+		out, err := awscall.Do(ctx, c.api.CreateLoadBalancer, in) // a repeat returns the same load balancer
+		if err != nil {
+			return err
+		}
+		lb, err := only(out.LoadBalancers)
+		r.ID = aws.ToString(lb.LoadBalancerArn)
+		return err
+	})
+	return r, err
 }
 
 func (c elbClient) setSecurityGroups(ctx context.Context, ch *fi.Change[LoadBalancer]) error {

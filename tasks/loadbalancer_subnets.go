@@ -82,11 +82,14 @@ func checkPlacement(t *LoadBalancer, p *fi.Problems) {
 }
 
 // firstStop returns the desired subnets that a network load balancer can take in one call: AWS does not
-// swap a subnet for another of the same zone, so that zone has to be left and joined again.
+// swap a subnet for another of the same zone, nor move an address between subnets, so those have to be
+// left before the new ones are joined.
 func firstStop(actual, desired *LoadBalancer) []*Subnet {
 	return slices.DeleteFunc(slices.Clone(desired.Subnets), func(want *Subnet) bool {
 		return actual.network() && slices.ContainsFunc(actual.Subnets, func(have *Subnet) bool {
-			return have.AvailabilityZone == want.AvailabilityZone && have.ID != want.ID
+			address := idOf(desired.mapping(want.ID).ElasticIP)
+			return have.ID != want.ID &&
+				(have.AvailabilityZone == want.AvailabilityZone || address != "" && address == idOf(actual.mapping(have.ID).ElasticIP))
 		})
 	})
 }
@@ -158,17 +161,18 @@ func (c elbClient) setSubnets(ctx context.Context, ch *fi.Change[LoadBalancer]) 
 		}
 		in := &elbv2.SetSubnetsInput{LoadBalancerArn: &ch.ID}
 		in.Subnets, in.SubnetMappings = want.placement(subnets)
-		set := func() error { return awscall.Write(ctx, c.api.SetSubnets, in) }
-		var err error
-		if len(have.SubnetMappings) > 0 { // an address may move here from a subnet that was just left
-			err = whileRefused(ctx, "the addresses of "+ch.ID+" to be free", "ResourceInUse", set)
-		} else {
-			err = set()
-		}
-		if err != nil {
+		if err := want.whenAddressesAreFree(ctx, func() error { return awscall.Write(ctx, c.api.SetSubnets, in) }); err != nil {
 			return err
 		}
 		current = idsOf(subnets)
 	}
 	return nil
+}
+
+// whenAddressesAreFree repeats a call while an interface that is being taken down still holds a fixed address.
+func (t *LoadBalancer) whenAddressesAreFree(ctx context.Context, send func() error) error {
+	if len(t.SubnetMappings) == 0 {
+		return send()
+	}
+	return whileRefused(ctx, "its addresses to be free", "ResourceInUse", send)
 }

@@ -150,12 +150,23 @@ func (c ec2Client) createNATGateway(ctx context.Context, t *NATGateway, tags map
 	}
 	if t.Private {
 		in.ConnectivityType = ec2types.ConnectivityTypePrivate
+	} else if err := c.awaitRelease(ctx, t.ElasticIP.ID); err != nil {
+		return r, err
 	}
 	out, err := awscall.Do(ctx, c.api.CreateNatGateway, in)
 	if err == nil && out.NatGateway != nil {
 		r.ID = aws.ToString(out.NatGateway.NatGatewayId)
 	}
 	return r, err
+}
+
+// awaitRelease waits while a load balancer's interface holds the address, as it does for a while after the
+// load balancer is gone. AWS would accept the gateway and let it fail.
+func (c ec2Client) awaitRelease(ctx context.Context, address string) error {
+	return fi.Wait(ctx, "a load balancer to release "+address, 0, func(ctx context.Context) (bool, error) {
+		held, err := c.hasInterfaces(ctx, filter("association.allocation-id", address), filter("description", "ELB *"))
+		return !held, err
+	})
 }
 
 // deleteNATGateway returns once the gateway has let go of its address and its subnet.

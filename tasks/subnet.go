@@ -324,10 +324,10 @@ func (c ec2Client) setRouteTable(ctx context.Context, ch *fi.Change[Subnet]) err
 	return awscall.Write(ctx, c.api.ReplaceRouteTableAssociation, &ec2.ReplaceRouteTableAssociationInput{AssociationId: association, RouteTableId: &table.ID})
 }
 
-func (c ec2Client) hasInterfaces(ctx context.Context, f ec2types.Filter) (bool, error) {
+func (c ec2Client) hasInterfaces(ctx context.Context, filters ...ec2types.Filter) (bool, error) {
 	found, err := allPages(func(token *string) ([]ec2types.NetworkInterface, *string, error) {
 		out, err := awscall.Do(ctx, c.api.DescribeNetworkInterfaces, &ec2.DescribeNetworkInterfacesInput{
-			Filters: []ec2types.Filter{f}, NextToken: token, MaxResults: aws.Int32(ec2PageSize),
+			Filters: filters, NextToken: token, MaxResults: aws.Int32(ec2PageSize),
 		})
 		if err != nil {
 			return nil, nil, err
