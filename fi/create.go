@@ -133,7 +133,7 @@ func (o *object) awaitReady(ctx context.Context) error {
 		}
 	}
 	if o.status != StatusReady {
-		return fmt.Errorf("%s will not become ready: %s", o.id, o.condition())
+		return &notReadyError{id: o.id, why: o.condition()}
 	}
 	return nil
 }

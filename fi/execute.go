@@ -57,7 +57,9 @@ func (r *run) execute(ctx context.Context) {
 		if len(batch) > 0 {
 			r.pool.Go(ctx, batch...)
 		}
-		ready = (<-finished).release()
+		j := <-finished
+		ready = j.release()
+		r.reporter.jobEnded(ctx, j.step)
 	}
 }
 
@@ -94,7 +96,8 @@ func (r *run) runJob(ctx context.Context, j *job) {
 	st := j.step
 	log := klog.FromContext(ctx).WithValues("task", st.Task.String(), "action", string(st.Action))
 	log.V(2).Info("Working")
-	ctx = flow.WithObserver(klog.NewContext(ctx, log), func(what string) { log.V(2).Info("Waiting", "for", what) })
+	r.reporter.emit(ctx, EventStarted, st, "")
+	ctx = r.observe(klog.NewContext(ctx, log), st)
 	if j.err = guard(ctx, anyCallback, j.run); j.err != nil && !is[*TaskError](j.err) {
 		j.err = taskError(st.Task, "applying", j.err)
 	}

@@ -19,6 +19,7 @@ type step struct {
 	unmet  []string
 	jobs   []*job
 	errs   []error // from reading back
+	progress
 }
 
 // plan works out the steps and their order. It returns what keeps it from planning at all,

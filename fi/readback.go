@@ -79,14 +79,14 @@ func (r *run) awaitSlow(ctx context.Context, audits []*audit) {
 		leaving = append(leaving, a.leaving...)
 	}
 	flow.Each(ctx, r.pool, len(leaving), func(ctx context.Context, i int) {
-		leaving[i].step.fail(taskError(leaving[i].ref(), "deleting", leaving[i].awaitGone(ctx)))
+		leaving[i].step.fail(taskError(leaving[i].ref(), "deleting", leaving[i].awaitGone(r.observe(ctx, leaving[i].step))))
 	})
 	var pending []*node // an update can send a resource back to pending
 	for _, a := range r.audits() {
 		pending = append(pending, slices.DeleteFunc(a.nodes, func(n *node) bool { return n.current.status == StatusReady })...)
 	}
 	flow.Each(ctx, r.pool, len(pending), func(ctx context.Context, i int) {
-		pending[i].step.fail(taskError(pending[i].ref, "starting", pending[i].current.awaitReady(ctx)))
+		pending[i].step.fail(taskError(pending[i].ref, "starting", pending[i].current.awaitReady(r.observe(ctx, pending[i].step))))
 	})
 }
 

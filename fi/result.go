@@ -1,6 +1,7 @@
 package fi
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -42,6 +43,8 @@ const (
 	OutcomeFailed Outcome = "failed"
 	// OutcomeSkipped means that the step, or a part of it, was not tried.
 	OutcomeSkipped Outcome = "skipped"
+	// OutcomePending means that the step waits for the cloud, or for a step that does. See [Options.NoWait].
+	OutcomePending Outcome = "pending"
 )
 
 // ID returns the ID or ARN of the task's resource, or "" if it has none.
@@ -83,13 +86,14 @@ func (r *run) result(ctx context.Context) (*Result, error) {
 			result.Warnings = append(result.Warnings, fmt.Sprintf("%v: skipped: %s", st.Task, sr.Detail))
 		}
 		klog.FromContext(ctx).V(1).Info("Step finished", "task", st.Task.String(), "action", string(st.Action), "outcome", string(sr.Outcome))
+		r.reporter.emit(ctx, EventFinished, st, "")
 		result.Steps = append(result.Steps, sr)
 		errs = append(errs, sr.Err)
 	}
 	if len(r.steps) > 0 && ctx.Err() != nil {
 		errs = append(errs, fmt.Errorf("the run was stopped: %w", ctx.Err()))
 	}
-	return result, errors.Join(errs...)
+	return result, cmp.Or(errors.Join(errs...), r.pendingError(result.Steps))
 }
 
 func (st *step) result() StepResult {
@@ -98,6 +102,8 @@ func (st *step) result() StepResult {
 	for _, err := range st.errs {
 		if st.tolerant() && flow.Denied(err) {
 			sr.Outcome, sr.Detail = OutcomeSkipped, err.Error()
+		} else if wait, ok := as[*flow.PendingError](err); ok {
+			sr.Outcome, sr.Detail = OutcomePending, values.Line(wait.Error())
 		} else {
 			errs = append(errs, err)
 		}
@@ -106,6 +112,8 @@ func (st *step) result() StepResult {
 		switch {
 		case j.state == jobFailed:
 			errs = append(errs, j.err)
+		case j.state == jobPending && sr.Outcome == OutcomeDone:
+			sr.Outcome, sr.Detail = OutcomePending, j.obstacle()
 		case j.state != jobDone && sr.Outcome == OutcomeDone:
 			sr.Outcome, sr.Detail = OutcomeSkipped, j.obstacle()
 		}
@@ -117,7 +125,9 @@ func (st *step) result() StepResult {
 }
 
 func (j *job) obstacle() string {
-	switch {
+	switch wait, pending := as[*flow.PendingError](j.err); {
+	case pending:
+		return values.Line(wait.Error())
 	case j.err != nil:
 		return values.Line(j.err.Error())
 	case j.cause == TaskRef{}:

@@ -29,6 +29,13 @@ type Options struct {
 	// Limiter, if not nil, is asked before each AWS call, which caps the stack's share of the account's
 	// budget. Stacks that have the same Limiter share the cap. Without one, calls go as fast as AWS allows.
 	Limiter Limiter
+	// NoWait makes a run do what can be done now, and return a [PendingError] in place of sitting out a slow
+	// change such as a NAT gateway, a drain or a health gate. Timeout then does not apply: the caller decides
+	// when to give up. A run still waits, for up to ReadLag, until reads show its own writes.
+	NoWait bool
+	// OnEvent, if not nil, is told the progress of each step. One run calls it for one event at a time,
+	// and waits for it to return.
+	OnEvent func(context.Context, Event)
 }
 
 // A Limiter holds calls back. A *rate.Limiter from golang.org/x/time/rate is one.
@@ -140,12 +147,14 @@ type run struct {
 	problems []error
 	warnings []string
 
-	journal journal
+	journal  journal
+	reporter reporter
 }
 
 func (s *Stack) start(ctx context.Context, req request) (context.Context, *run) {
 	r := &run{Stack: s, request: req, pool: flow.NewPool(s.opts.Concurrency)}
-	r.env = &flow.Env{ReadLag: s.opts.ReadLag, Timeout: s.opts.Timeout}
+	r.env = &flow.Env{ReadLag: s.opts.ReadLag, Timeout: s.opts.Timeout, NoWait: s.opts.NoWait}
+	r.reporter = reporter{handle: s.opts.OnEvent, turn: make(chan struct{}, 1)}
 	if s.opts.Limiter != nil {
 		r.env.Limit = s.opts.Limiter.Wait
 	}
@@ -177,6 +186,9 @@ func (s *Stack) apply(ctx context.Context, req request) (*Result, error) {
 	}
 	if err := cmp.Or(errors.Join(r.problems...), r.checkShown()); err != nil {
 		return &Result{Warnings: r.warnings}, err
+	}
+	for _, st := range r.steps {
+		r.reporter.emit(ctx, EventPlanned, st, "")
 	}
 	r.execute(ctx)
 	r.readBack(ctx)

@@ -161,7 +161,7 @@ func TestAmongThousandsOfOtherPeoplesGroups(t *testing.T) {
 		}
 		var calls atomic.Int32
 		w.refuse("*", smithy.FaultClient, "Throttling", func() bool { return calls.Add(1)%3 == 0 })
-		for opts, want := range map[fi.Options]int{{}: 10, permissive: 5000} {
+		for want, opts := range map[int]fi.Options{10: {}, 5000: permissive} {
 			w.mock.ResetCalls()
 			must(w.stack(opts).Apply(t.Context(), desired...))
 			equal(t, "writes", len(w.writes()), 0)

@@ -72,3 +72,10 @@ func Uncertain(err error) bool {
 	return errors.As(err, &network) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) ||
 		strings.Contains(err.Error(), "connection reset")
 }
+
+// Raced reports a refusal that another writer, or a read that lagged, can cause, and that a new plan will see.
+func Raced(err error) bool {
+	return HasCode(err, "DuplicateTargetGroupName", "DuplicateLoadBalancerName", "DuplicateListener", "PriorityInUse",
+		"InvalidGroup.Duplicate", "InvalidPermission.Duplicate", "InvalidPermission.NotFound", "RouteAlreadyExists",
+		"InvalidRoute.NotFound", "TargetGroupNotFound", "LoadBalancerNotFound", "ListenerNotFound", "RuleNotFound", "IncorrectState")
+}
