@@ -97,7 +97,7 @@ func (w *waiter) look(ctx context.Context) (over bool, err error) {
 		w.last, w.complete = report, err == nil
 	}
 	if report.OK || ctx.Err() != nil {
-		return report.OK, nil
+		return report.OK, nil //nolint:nilerr // run reports why the context ended.
 	}
 	w.failure = err
 	for _, g := range report.Groups {

@@ -72,7 +72,7 @@ func TestWaitEndsAndSaysWhatItLastSaw(t *testing.T) {
 		if err := failedWait(ctx, t, s, s.api, options{}, 7*time.Second); !errors.Is(err, context.Canceled) || errors.Is(err, targethealth.ErrTimeout) {
 			t.Error(err)
 		}
-		failedWait(ctx, t, s, s.api, options{}, 0)
+		contains(t, failedWait(ctx, t, s, s.api, options{}, 0).Error(), "canceled")
 
 		time.AfterFunc(7*time.Second, func() { s.disturb(refuse("Throttling")) })
 		err = failedWait(t.Context(), t, s, s.api, options{Timeout: time.Minute}, time.Minute)
@@ -80,7 +80,7 @@ func TestWaitEndsAndSaysWhatItLastSaw(t *testing.T) {
 		contains(t, err.Error(), "Throttling")
 
 		s.disturb(hang)
-		failedWait(t.Context(), t, s, s.api, options{Timeout: time.Second}, time.Second)
+		contains(t, failedWait(t.Context(), t, s, s.api, options{Timeout: time.Second}, time.Second).Error(), "timed out after 1s")
 
 		s.disturb(refuse("AccessDenied"))
 		contains(t, failedWait(t.Context(), t, s, s.api, options{}, 0).Error(), "AccessDenied")
