@@ -1,0 +1,54 @@
+//go:build interop
+
+package interop
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+)
+
+const providerBlock = `
+terraform {
+  required_providers {
+    aws = { source = "registry.terraform.io/hashicorp/aws" }
+  }
+}
+provider "aws" {
+  skip_credentials_validation = true
+  skip_metadata_api_check     = true
+  skip_requesting_account_id  = true
+  max_retries                 = 1
+}
+`
+
+// tofu is an OpenTofu working directory.
+type tofu struct {
+	tb        testing.TB
+	path, dir string
+	env       []string
+}
+
+// newTofu prepares resources offline, with every service's endpoint at the given URL.
+func newTofu(tb testing.TB, endpoint, resources string) tofu {
+	tb.Helper()
+	path, dir := program(tb, "tofu"), tb.TempDir()
+	mirror, settings := filepath.Join(filepath.Dir(path), "..", "plugins"), filepath.Join(dir, "tofurc")
+	check(os.WriteFile(settings, fmt.Appendf(nil, "provider_installation {\n  filesystem_mirror {\n    path = %q\n  }\n}\n", mirror), 0o600))
+	check(os.WriteFile(filepath.Join(dir, "main.tf"), []byte(providerBlock+resources), 0o600))
+	t := tofu{tb, path, dir, append(environment(dir), "TF_CLI_CONFIG_FILE="+settings, "AWS_ENDPOINT_URL="+endpoint, "TF_INPUT=0")}
+	t.run("init")
+	return t
+}
+
+// run fails the test unless the command exits with 0.
+func (t tofu) run(args ...string) {
+	t.tb.Helper()
+	cmd := exec.CommandContext(t.tb.Context(), t.path, append(args, "-no-color")...)
+	cmd.Dir, cmd.Env = t.dir, t.env
+	if out, err := cmd.CombinedOutput(); err != nil {
+		t.tb.Fatalf("tofu %v: %v\n%s", args, err, out[max(0, len(out)-4000):])
+	}
+}
