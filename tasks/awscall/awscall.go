@@ -39,6 +39,9 @@ func Do[In, Out, Opt any](ctx context.Context, method func(context.Context, *In,
 // is lost and the repeat is refused, it returns nil, and reading back decides whether the write took.
 func Write[In, Out, Opt any](ctx context.Context, method func(context.Context, *In, ...func(*Opt)) (*Out, error), in *In) error {
 	_, lost, err := send(ctx, method, in, maxAttempts)
+	if ctx.Err() != nil {
+		return err // the code in it may be that of the lost attempt
+	}
 	if lost && flow.Code(err) != "" && !flow.Uncertain(err) && !flow.Denied(err) && !flow.InUse(err) && !flow.Throttled(err) {
 		klog.FromContext(ctx).V(1).Info("Taking a refused repeat as a sign that the first call worked", "err", err)
 		return nil

@@ -1,0 +1,130 @@
+package awscall_test
+
+import (
+	"context"
+	"errors"
+	"io"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+
+	"github.com/trueup/trueup/internal/flow"
+	"github.com/trueup/trueup/tasks/awscall"
+)
+
+type code string
+
+func (c code) Error() string     { return string(c) }
+func (c code) ErrorCode() string { return string(c) }
+
+const (
+	serverError code = "InternalError"
+	throttled   code = "Throttling"
+	denied      code = "AccessDenied"
+	inUse       code = "DependencyViolation"
+	refused     code = "Resource.AlreadyAssociated"
+	notFound    code = "InvalidVpcID.NotFound"
+)
+
+type (
+	input   struct{ ID *string }
+	options struct{ Retryer aws.Retryer }
+)
+
+// client gives its replies in turn, and then repeats the last.
+type client struct {
+	replies []error
+	calls   int
+	options options
+}
+
+func (c *client) call(_ context.Context, _ *input, opts ...func(*options)) (*struct{}, error) {
+	for _, set := range opts {
+		set(&c.options)
+	}
+	c.calls++
+	return &struct{}{}, c.replies[min(c.calls, len(c.replies))-1]
+}
+
+func do(ctx context.Context, c *client) error {
+	_, err := awscall.Do(ctx, c.call, &input{ID: aws.String("vpc-1")})
+	return err
+}
+
+func once(ctx context.Context, c *client) error {
+	_, err := awscall.Once(ctx, c.call, &input{})
+	return err
+}
+
+func write(ctx context.Context, c *client) error { return awscall.Write(ctx, c.call, &input{}) }
+
+func TestWhatIsSentAgain(t *testing.T) {
+	for name, tc := range map[string]struct {
+		send    func(context.Context, *client) error
+		replies []error
+		calls   int
+		want    error
+	}{
+		"Do outlasts a lost reply":         {do, []error{io.EOF, serverError, nil}, 3, nil},
+		"Do gives up":                      {do, []error{serverError}, 7, serverError},
+		"Do returns a refusal":             {do, []error{notFound}, 1, notFound},
+		"Do lets the clock be corrected":   {do, []error{code("RequestExpired")}, 3, code("RequestExpired")},
+		"Once stops at a lost reply":       {once, []error{io.EOF, nil}, 1, io.EOF},
+		"Once outlasts throttling":         {once, []error{throttled, throttled, nil}, 3, nil},
+		"Write returns a first refusal":    {write, []error{refused}, 1, refused},
+		"Write excuses a refused repeat":   {write, []error{io.EOF, refused}, 2, nil},
+		"Write knows throttling is no try": {write, []error{throttled, refused}, 2, refused},
+		"Write returns a denied repeat":    {write, []error{io.EOF, denied}, 2, denied},
+		"Write returns a blocked repeat":   {write, []error{io.EOF, inUse}, 2, inUse},
+		"Write gives up":                   {write, []error{serverError}, 7, serverError},
+	} {
+		t.Run(name, func(t *testing.T) {
+			synctest.Test(t, func(t *testing.T) {
+				c := &client{replies: tc.replies}
+				if err := tc.send(t.Context(), c); !errors.Is(err, tc.want) || c.calls != tc.calls {
+					t.Errorf("got %v after %d calls, want %v after %d", err, c.calls, tc.want, tc.calls)
+				}
+				if c.options.Retryer != (aws.NopRetryer{}) {
+					t.Error("the client's retryer is still on")
+				}
+			})
+		})
+	}
+}
+
+func TestCancellingIsNeverTakenForSuccess(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		for name, send := range map[string]func(context.Context, *client) error{"Do": do, "Write": write} {
+			ctx, cancel := context.WithCancel(t.Context())
+			time.AfterFunc(time.Millisecond, cancel)
+			if err := send(ctx, &client{replies: []error{serverError}}); !errors.Is(err, context.Canceled) {
+				t.Errorf("%s returned %v", name, err)
+			}
+		}
+	})
+}
+
+func TestEndlessThrottlingHasABound(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var timeout *flow.TimeoutError
+		if err := write(t.Context(), &client{replies: []error{io.EOF, throttled}}); !errors.As(err, &timeout) {
+			t.Errorf("got %v, want a timeout", err)
+		}
+	})
+}
+
+func TestNotFoundIsDoubtedOnlyWhileTheResourceIsNew(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		env := &flow.Env{ReadLag: time.Minute}
+		env.Created("VPC", "vpc-1")
+		ctx := flow.With(t.Context(), env)
+		if err := do(ctx, &client{replies: []error{notFound, nil}}); err != nil {
+			t.Error(err)
+		}
+		if err := do(ctx, &client{replies: []error{notFound}}); !errors.Is(err, notFound) {
+			t.Errorf("got %v, want %v", err, notFound)
+		}
+	})
+}
