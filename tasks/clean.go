@@ -131,7 +131,7 @@ func cleanAddress(p *fi.Problems, field string, text *string) netip.Addr {
 		return netip.Addr{}
 	}
 	address, err := netip.ParseAddr(*text)
-	if err != nil {
+	if err != nil || address.Zone() != "" || address.Is4In6() {
 		p.Add(field, fmt.Sprintf("%.60q is not an IP address", *text), "write it like 10.0.1.15")
 		return netip.Addr{}
 	}

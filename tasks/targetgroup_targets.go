@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"net/netip"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -38,6 +39,8 @@ const (
 	allZones          = "all"
 )
 
+var quicServerID = regexp.MustCompile(`^0x[0-9a-f]{16}$`)
+
 func (t Target) id() string  { return cmp.Or(idOf(t.LoadBalancer), t.ID) }
 func (t Target) key() string { return fmt.Sprintf("%s:%d", t.id(), t.Port) }
 
@@ -57,6 +60,7 @@ func prepareTargets(g *TargetGroup, p *fi.Problems) {
 		checkPort(p, field+".Port", t.Port)
 		if setDefault(&t.Port, g.Port); g.Shared {
 			require(p, field+".Port", t.Port != 0 || strings.HasPrefix(t.ID, "arn:"), "set it, or the Port of the shared group")
+			t.respell()
 			continue
 		}
 		if countSet(t.ID != "", t.LoadBalancer != nil) != 1 {
@@ -67,9 +71,21 @@ func prepareTargets(g *TargetGroup, p *fi.Problems) {
 	}
 }
 
+// respell writes the ID as AWS reports it, where the type of the group is not known.
+func (t *Target) respell() {
+	if address, err := netip.ParseAddr(t.ID); err == nil {
+		t.ID = address.String()
+	} else if id := strings.ToLower(t.ID); idPrefix(id) == "i-" {
+		t.ID = id
+	}
+}
+
 func (t *Target) check(g *TargetGroup, p *fi.Problems, field string) {
 	quic := g.Protocol == types.ProtocolEnumQuic || g.Protocol == types.ProtocolEnumTcpQuic
 	require(p, field+".QUICServerID", t.QUICServerID != "" || !quic, "set 0x and 16 hexadecimal digits")
+	if quic && t.QUICServerID != "" && !quicServerID.MatchString(t.QUICServerID) {
+		p.Add(field+".QUICServerID", fmt.Sprintf("%.40q is not a server ID", t.QUICServerID), "use 0x and 16 hexadecimal digits")
+	}
 	forbid(p, field+".QUICServerID", t.QUICServerID != "" && !quic, "a group that is not QUIC")
 	forbid(p, field+".OutsideVPC", t.OutsideVPC && g.TargetType != types.TargetTypeEnumIp, "a target that is not an address")
 	forbid(p, field+".LoadBalancer", t.LoadBalancer != nil && g.TargetType != types.TargetTypeEnumAlb, "a group whose TargetType is not alb")
