@@ -107,7 +107,7 @@ func (t traffic) withTypeAndCode(icmpType, code *int32) (traffic, error) {
 }
 
 // splitPermissions returns a rule for each peer. Source: cases sgr-one-rule-per-peer and sgr-group-by-name.
-func splitPermissions(permissions []types.IpPermission) (rules []types.SecurityGroupRuleRequest, _ error) {
+func (s Service) splitPermissions(permissions []types.IpPermission) (rules []types.SecurityGroupRuleRequest, _ error) {
 	for _, p := range permissions {
 		add := func(r types.SecurityGroupRuleRequest) {
 			r.IpProtocol, r.FromPort, r.ToPort = p.IpProtocol, p.FromPort, p.ToPort
@@ -123,8 +123,8 @@ func splitPermissions(permissions []types.IpPermission) (rules []types.SecurityG
 			add(types.SecurityGroupRuleRequest{PrefixListId: r.PrefixListId, Description: r.Description})
 		}
 		for _, r := range p.UserIdGroupPairs {
-			if r.GroupId == nil && r.GroupName != nil {
-				return nil, notInDefaultVPC(*r.GroupName)
+			if err := s.checkGroupPair(r); err != nil {
+				return nil, err
 			}
 			add(types.SecurityGroupRuleRequest{ReferencedGroupId: r.GroupId, Description: r.Description})
 		}
@@ -132,9 +132,22 @@ func splitPermissions(permissions []types.IpPermission) (rules []types.SecurityG
 	return rules, nil
 }
 
+// checkGroupPair wants a group of this account, named by its ID alone.
+func (s Service) checkGroupPair(pair types.UserIdGroupPair) error {
+	switch account := aws.ToString(pair.UserId); {
+	case account != "" && account != s.Account:
+		return core.NotModelled("rules that name a group of another account, such as the UserId %.40q", account)
+	case pair.GroupName != nil && pair.GroupId == nil:
+		return notInDefaultVPC(*pair.GroupName)
+	case aws.ToString(pair.GroupName) != "":
+		return core.NotModelled("rules that name a group by both GroupId and GroupName")
+	}
+	return nil
+}
+
 // Source: case sgr-duplicate-within-call.
 func (s Service) parseGrants(g securityGroup, permissions []types.IpPermission) (grants []grant, _ error) {
-	requests, err := splitPermissions(permissions)
+	requests, err := s.splitPermissions(permissions)
 	if err != nil {
 		return nil, err
 	}

@@ -17,7 +17,15 @@ import (
 
 func init() {
 	flat := []string{"GroupName", "IpProtocol", "FromPort", "ToPort", "CidrIp"}
-	with := func(more ...string) []string { return append(more, "GroupId", "IpPermissions") }
+	with := func(more ...string) []string {
+		for _, member := range []string{
+			"IpProtocol", "FromPort", "ToPort", "IpRanges", "Ipv6Ranges", "PrefixListIds",
+			"UserIdGroupPairs.GroupId", "UserIdGroupPairs.GroupName", "UserIdGroupPairs.UserId", "UserIdGroupPairs.Description",
+		} {
+			more = append(more, "IpPermissions."+member)
+		}
+		return append(more, "GroupId")
+	}
 	core.Register(API, Service.AuthorizeSecurityGroupIngress, append(with("TagSpecifications"), flat...)...)
 	core.Register(API, Service.AuthorizeSecurityGroupEgress, with("TagSpecifications")...)
 	core.Register(API, Service.RevokeSecurityGroupIngress, append(with("SecurityGroupRuleIds"), flat...)...)
