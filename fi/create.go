@@ -101,62 +101,12 @@ func (r *run) lookFor(ctx context.Context, n *node) (*object, error) {
 	return nil, err
 }
 
-// get returns the resource with the ID, or nil.
-func (k *Kind) get(ctx context.Context, id string) (*object, error) {
-	found, err := k.find(ctx, Query{IDs: []string{id}})
-	if i := slices.IndexFunc(found, func(o *object) bool { return o.id == id }); i >= 0 {
-		return found[i], nil
-	}
-	return nil, err
-}
-
 func (k *Kind) awaitVisible(ctx context.Context, id string) (o *object, err error) {
 	err = flow.Settle(ctx, id+" to appear in reads", func(ctx context.Context) (_ bool, err error) {
 		o, err = k.get(ctx, id)
 		return o != nil, err
 	})
 	return o, err
-}
-
-// awaitReady waits until a resource is no longer pending.
-func (o *object) awaitReady(ctx context.Context) error {
-	if o.status == StatusPending {
-		err := flow.Await(ctx, o.id+" to be ready", 0, func(ctx context.Context) (bool, error) {
-			latest, err := o.kind.get(ctx, o.id)
-			if latest != nil {
-				o.refresh(latest)
-			}
-			return o.status != StatusPending, err
-		})
-		if err != nil {
-			return err
-		}
-	}
-	if o.status != StatusReady {
-		return &notReadyError{id: o.id, why: o.condition()}
-	}
-	return nil
-}
-
-func (o *object) condition() string {
-	if o.reason != "" {
-		return o.reason
-	}
-	return "it is " + o.status.String()
-}
-
-// refresh takes over what listing shows, and keeps what was read by other calls.
-func (o *object) refresh(latest *object) {
-	for _, d := range o.kind.details {
-		for _, f := range d.fields {
-			f.of(latest.state).Set(f.of(o.state))
-		}
-	}
-	o.state, o.status, o.reason, o.outputs = latest.state, latest.status, latest.reason, latest.outputs
-	if latest.tags == nil {
-		latest.tags = o.tags
-	}
-	o.setTags(latest.tags)
 }
 
 // confirm reads a new resource's tags before anything else is written to it: ELBv2 answers a create

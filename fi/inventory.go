@@ -8,7 +8,6 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"github.com/trueup/trueup/internal/flow"
 	"github.com/trueup/trueup/internal/names"
@@ -16,32 +15,6 @@ import (
 
 // tagBatch is the most resources whose tags one call reads.
 const tagBatch = 20
-
-// object is one resource as the run knows it.
-type object struct {
-	kind    *Kind
-	id      string
-	state   Task
-	tags    map[string]string // nil until they are read
-	status  Status
-	reason  string
-	outputs map[string]string
-	read    map[*detail]bool
-
-	drainFor time.Duration
-	fate     // what planning made of it
-}
-
-func (o *object) cloudName() string {
-	if o.kind.cloudName == nil {
-		return ""
-	}
-	return o.kind.cloudName.of(o.state).String()
-}
-
-func (o *object) ref() TaskRef { return TaskRef{Kind: o.kind.name, Name: o.tags[tagTask]} }
-
-func (r *run) owns(o *object) bool { return o.tags[tagStack] == r.name && o.tags[tagTask] != "" }
 
 // shelf is what the run has read of one kind.
 type shelf struct {
@@ -244,40 +217,6 @@ func (r *run) stock(ctx context.Context, s *shelf, queries []Query) error {
 	return nil
 }
 
-// find calls the kind's List and completes what it returns.
-func (k *Kind) find(ctx context.Context, q Query) (found []*object, err error) {
-	err = k.reading(ctx, "List", func() (err error) {
-		found, err = k.list(ctx, q)
-		return err
-	})
-	if err != nil {
-		return nil, err
-	}
-	for _, o := range found {
-		if o.id == "" || o.state == nil {
-			return nil, fmt.Errorf("%s.List returned a resource without an ID or a State", k.name)
-		}
-		k.complete(o)
-	}
-	return found, nil
-}
-
-func (k *Kind) complete(o *object) {
-	o.kind = k
-	k.setID(o.state, o.id)
-	if o.tags != nil || k.tagger.Read == nil {
-		o.setTags(o.tags)
-	}
-}
-
-func (k *Kind) fetchTags(ctx context.Context, ids []string) (tags map[string]map[string]string, err error) {
-	err = k.reading(ctx, "ReadTags", func() (err error) {
-		tags, err = k.tagger.Read(ctx, ids)
-		return err
-	})
-	return tags, err
-}
-
 // refreshTags reads the tags of the objects. Those that no longer exist are marked as gone.
 func (r *run) refreshTags(ctx context.Context, k *Kind, objects []*object) error {
 	batches := slices.Collect(slices.Chunk(objects, tagBatch))
@@ -346,51 +285,6 @@ func (s *shelf) candidates(n *node) []*object {
 		found = append(found, o)
 	}
 	return found
-}
-
-// needsDetail reports whether comparing the node calls for the detail.
-func (n *node) needsDetail(d *detail) bool {
-	return slices.ContainsFunc(d.fields, func(f *field) bool {
-		return n.compares(f) && (f.collection == nil || n.concerned(f, n.current))
-	})
-}
-
-func (o *object) readDetail(ctx context.Context, d *detail) error {
-	if o.read == nil {
-		o.read = map[*detail]bool{}
-	}
-	err := o.kind.reading(ctx, "Read"+d.fields[0].name, func() error { return d.read(ctx, o) })
-	o.read[d] = err == nil
-	return err
-}
-
-// readDetails reads the details of the resources that matched a task.
-func (r *run) readDetails(ctx context.Context) error {
-	byObject := map[*object][]*node{} // two tasks may share a resource
-	var objects []*object
-	for _, n := range r.nodes {
-		if o := n.current; o != nil && n.lifecycle != LifecycleIgnore && n.denied == nil && len(n.kind.details) > 0 {
-			if byObject[o] == nil {
-				objects = append(objects, o)
-			}
-			byObject[o] = append(byObject[o], n)
-		}
-	}
-	return readEach(ctx, r, objects, func(ctx context.Context, _ int, o *object) error {
-		for _, n := range byObject[o] {
-			for _, d := range n.kind.details {
-				if o.read[d] || !n.needsDetail(d) {
-					continue
-				}
-				if err := o.readDetail(ctx, d); n.tolerant() && flow.Denied(err) {
-					n.denied = err
-				} else if err != nil {
-					return taskError(n.ref, "reading "+d.fields[0].name, err)
-				}
-			}
-		}
-		return nil
-	})
 }
 
 // readEach runs read for each item in the run's pool. After a failure it starts no more.

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/trueup/trueup/internal/graph"
 	"github.com/trueup/trueup/internal/values"
 )
 
@@ -129,13 +128,6 @@ func (m *matcher) matchNode(ctx context.Context, n *node) error {
 	return nil
 }
 
-// followsTwin reports whether o differs from the task only by referring to twins.
-func (m *matcher) followsTwin(n *node, o *object) bool {
-	alias := func(id string) string { return cmp.Or(m.twins[id], id) }
-	return slices.ContainsFunc(o.references(phaseMain), func(id string) bool { return m.twins[id] != "" }) &&
-		len(m.misfits(n, o, alias)) == 0
-}
-
 func (m *matcher) hold(n *node, o *object) {
 	n.current, o.kept = o, true
 	if o.holder == nil || n.manages() {
@@ -210,48 +202,6 @@ func (m *matcher) missing(n *node) {
 	default:
 		m.refuse(&NotFoundError{Task: n.ref, Reason: fmt.Sprintf("its lifecycle %v does not create it", n.lifecycle)})
 	}
-}
-
-// choose returns the best candidate: one that fits, then the one most in use, then the lowest ID.
-func (m *matcher) choose(ctx context.Context, n *node, candidates []*object) (*object, []Diff, error) {
-	if len(candidates) == 1 {
-		return candidates[0], m.misfits(n, candidates[0], nil), nil
-	}
-	misfits, foreign, users := map[*object][]Diff{}, map[*object]int{}, map[*object]int{}
-	var err error
-	for _, o := range candidates {
-		misfits[o] = m.misfits(n, o, nil)
-		if len(misfits[o]) > 0 {
-			continue
-		}
-		users[o] = len(graph.Reach([]*object{o}, m.usersOf))
-		if n.kind.inUse != nil && users[o] == 1 && err == nil {
-			err = n.kind.reading(ctx, "InUse", func() error {
-				used, err := n.kind.inUse(ctx, o)
-				if used {
-					foreign[o] = 1
-				}
-				return err
-			})
-		}
-	}
-	best := slices.MinFunc(candidates, func(a, b *object) int {
-		return cmp.Or(cmp.Compare(len(misfits[a]), len(misfits[b])), cmp.Compare(users[b], users[a]),
-			cmp.Compare(foreign[b], foreign[a]), cmp.Compare(a.id, b.id))
-	})
-	return best, misfits[best], taskError(n.ref, "choosing between twins", err)
-}
-
-func (m *matcher) usersOf(o *object) []*object {
-	if m.users == nil {
-		m.users = map[string][]*object{}
-		for user := range m.objects {
-			for _, id := range user.references(phaseMain) {
-				m.users[id] = append(m.users[id], user)
-			}
-		}
-	}
-	return m.users[o.id]
 }
 
 // references returns the IDs that a task's fields of one phase refer to.

@@ -288,3 +288,14 @@ func TestPublicResourcesNeedAGateway(t *testing.T) {
 	s.nlb.Scheme = "internet-facing"
 	equal(t, "fields", fmt.Sprint(badFields(w.refused(permissive, all(s.nlb, s.nat)...))), "[a Private nlb Scheme]")
 }
+
+func TestAbandonedReplacementKeepsTheGatewayThatIsAttached(t *testing.T) {
+	for seed := range int64(6) { // so that either gateway has the lower ID
+		w, s := worldOf(t, cloudmock.New(cloudmock.Options{Seed: seed})), newSite()
+		id := w.up(s.nat, s.gateway).ID(s.gateway)
+		moved := newSite()
+		moved.vpc.CIDR = "10.0.0.0/17"
+		w.crashAfter("CreateInternetGateway", all(moved.nat, moved.gateway)...)
+		equal(t, "gateway", w.up(s.nat, s.gateway).ID(s.gateway), id)
+	}
+}

@@ -125,7 +125,7 @@ func (s *sim) mustRun(options rollout.Options) rollout.Result {
 }
 
 func (s *sim) targets() (states []string) {
-	out, err := s.Targets.DescribeTargetHealth(s.t.Context(), &elbv2.DescribeTargetHealthInput{TargetGroupArn: &s.arn})
+	out, err := s.DescribeTargetHealth(s.t.Context(), &elbv2.DescribeTargetHealthInput{TargetGroupArn: &s.arn})
 	if err != nil {
 		s.t.Fatal(err)
 	}

@@ -129,7 +129,7 @@ func TestQuorumIsOfTheIntendedSize(t *testing.T) {
 		s.remove(ip(5))
 		s.join = func() time.Duration { return never }
 		_, err := s.run(rollout.Options{})
-		wantError[*rollout.StuckError](t, err, ip(4))
+		_ = wantError[*rollout.StuckError](t, err, ip(4))
 		s.wantEvents("+4,5")
 	})
 }
@@ -165,7 +165,7 @@ func TestNewMemberMustBeReadyAndStaySo(t *testing.T) {
 			return s.ready(ctx, m)
 		}
 		_, err := s.run(rollout.Options{Settle: time.Minute})
-		wantError[*rollout.StuckError](t, err, ip(1))
+		_ = wantError[*rollout.StuckError](t, err, ip(1))
 		s.wantEvents("-1 +1")
 		s.mustRun(rollout.Options{Settle: 30 * time.Second})
 	})
@@ -201,7 +201,7 @@ func TestRemovesOneBatchOfSurplusAndRefusesMore(t *testing.T) {
 	withCluster(t, 5, func(t *testing.T, s *sim) {
 		s.version, s.leader, s.cluster.Size = s.version-1, ip(1), 3
 		_, err := s.run(rollout.Options{})
-		wantError[*rollout.InputError](t, err, "Cluster.Size is 3", "5 members")
+		_ = wantError[*rollout.InputError](t, err, "Cluster.Size is 3", "5 members")
 		s.cluster.Size = 4
 		s.mustRun(rollout.Options{})
 		s.wantEvents("-2")
@@ -224,7 +224,7 @@ func TestSurvivesRefusalsAndLostReplies(t *testing.T) {
 func TestUnusedGroupFailsAtOnce(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		_, err := emptySim(t, 3, cloudmock.Options{}, false).run(rollout.Options{})
-		wantError[*rollout.InputError](t, err, "not checked", "listener")
+		_ = wantError[*rollout.InputError](t, err, "not checked", "listener")
 	})
 }
 
@@ -239,7 +239,7 @@ func TestMisbehavingFunctionsEndTheRoll(t *testing.T) {
 		"List overlooks healthy members": func(t *testing.T, s *sim) {
 			listing(s, func([]rollout.Member) []rollout.Member { return nil })
 			_, err := s.run(rollout.Options{})
-			wantError[*fi.TimeoutError](t, err, "does not report")
+			_ = wantError[*fi.TimeoutError](t, err, "does not report")
 			s.wantEvents("")
 		},
 		"List repeats a member": func(t *testing.T, s *sim) {
@@ -247,23 +247,23 @@ func TestMisbehavingFunctionsEndTheRoll(t *testing.T) {
 				return append(m, rollout.Member{ID: " " + ip(1), Port: 2181})
 			})
 			_, err := s.run(rollout.Options{})
-			wantError[*rollout.InputError](t, err, "twice")
+			_ = wantError[*rollout.InputError](t, err, "twice")
 		},
 		"Start starts outdated members": func(t *testing.T, s *sim) {
 			s.once("after start", func() error { s.find(ip(1)).version--; return nil })
 			_, err := s.run(rollout.Options{})
-			wantError[*rollout.InputError](t, err, "UpToDate")
+			_ = wantError[*rollout.InputError](t, err, "UpToDate")
 			s.wantEvents("-1 +1")
 		},
 		"a new member vanishes": func(t *testing.T, s *sim) {
 			s.once("after register", func() error { s.remove(ip(1)); return nil })
 			_, err := s.run(rollout.Options{})
-			wantError[*rollout.StuckError](t, err, ip(1), "no longer")
+			_ = wantError[*rollout.StuckError](t, err, ip(1), "no longer")
 		},
 		"Stop does nothing": func(t *testing.T, s *sim) {
 			s.cluster.Stop = func(context.Context, rollout.Member) error { return nil }
 			_, err := s.run(rollout.Options{})
-			wantError[*fi.TimeoutError](t, err, ip(1), "was stopped")
+			_ = wantError[*fi.TimeoutError](t, err, ip(1), "was stopped")
 		},
 		"Start hangs": func(t *testing.T, s *sim) {
 			s.cluster.Start = func(ctx context.Context, _ int) error { <-ctx.Done(); return ctx.Err() }
@@ -293,12 +293,12 @@ func TestHonoursTheContext(t *testing.T) {
 func TestBadInput(t *testing.T) {
 	withCluster(t, 3, func(t *testing.T, s *sim) {
 		_, err := rollout.Run(t.Context(), nil, " ", rollout.Cluster{}, rollout.Options{Quorum: -1, Batch: -1, Settle: -1, Interval: -1, Timeout: -1})
-		wantError[*rollout.InputError](t, err, "client", "groupARN", ".Size", ".List", ".Stop", ".Start", ".Quorum", ".Batch", ".Settle", ".Interval", ".Timeout")
+		_ = wantError[*rollout.InputError](t, err, "client", "groupARN", ".Size", ".List", ".Stop", ".Start", ".Quorum", ".Batch", ".Settle", ".Interval", ".Timeout")
 		_, err = s.run(rollout.Options{Quorum: 4, Settle: time.Hour})
-		wantError[*rollout.InputError](t, err, "at most the size, 3", "longer than Settle")
+		_ = wantError[*rollout.InputError](t, err, "at most the size, 3", "longer than Settle")
 		for s.cluster.Size = 1; s.cluster.Size <= 2; s.cluster.Size++ {
 			_, err = s.run(rollout.Options{})
-			wantError[*rollout.InputError](t, err, "Options.Surge is off", "set it")
+			_ = wantError[*rollout.InputError](t, err, "Options.Surge is off", "set it")
 		}
 		s.wantEvents("")
 	})

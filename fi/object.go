@@ -1,0 +1,120 @@
+package fi
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/trueup/trueup/internal/flow"
+)
+
+// object is one resource as the run knows it.
+type object struct {
+	kind    *Kind
+	id      string
+	state   Task
+	tags    map[string]string // nil until they are read
+	status  Status
+	reason  string
+	outputs map[string]string
+	read    map[*detail]bool
+
+	drainFor time.Duration
+	fate     // what planning made of it
+}
+
+func (o *object) cloudName() string {
+	if o.kind.cloudName == nil {
+		return ""
+	}
+	return o.kind.cloudName.of(o.state).String()
+}
+
+func (o *object) ref() TaskRef { return TaskRef{Kind: o.kind.name, Name: o.tags[tagTask]} }
+
+func (r *run) owns(o *object) bool { return o.tags[tagStack] == r.name && o.tags[tagTask] != "" }
+
+// find calls the kind's List and completes what it returns.
+func (k *Kind) find(ctx context.Context, q Query) (found []*object, err error) {
+	err = k.reading(ctx, "List", func() (err error) {
+		found, err = k.list(ctx, q)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	for _, o := range found {
+		if o.id == "" || o.state == nil {
+			return nil, fmt.Errorf("%s.List returned a resource without an ID or a State", k.name)
+		}
+		k.complete(o)
+	}
+	return found, nil
+}
+
+func (k *Kind) complete(o *object) {
+	o.kind = k
+	k.setID(o.state, o.id)
+	if o.tags != nil || k.tagger.Read == nil {
+		o.setTags(o.tags)
+	}
+}
+
+func (k *Kind) fetchTags(ctx context.Context, ids []string) (tags map[string]map[string]string, err error) {
+	err = k.reading(ctx, "ReadTags", func() (err error) {
+		tags, err = k.tagger.Read(ctx, ids)
+		return err
+	})
+	return tags, err
+}
+
+// get returns the resource with the ID, or nil.
+func (k *Kind) get(ctx context.Context, id string) (*object, error) {
+	found, err := k.find(ctx, Query{IDs: []string{id}})
+	if i := slices.IndexFunc(found, func(o *object) bool { return o.id == id }); i >= 0 {
+		return found[i], nil
+	}
+	return nil, err
+}
+
+// awaitReady waits until a resource is no longer pending.
+func (o *object) awaitReady(ctx context.Context) error {
+	if o.status == StatusPending {
+		err := flow.Await(ctx, o.id+" to be ready", 0, func(ctx context.Context) (bool, error) {
+			latest, err := o.kind.get(ctx, o.id)
+			if latest != nil {
+				o.refresh(latest)
+			}
+			return o.status != StatusPending, err
+		})
+		if err != nil {
+			return err
+		}
+	}
+	if o.status != StatusReady {
+		return &notReadyError{id: o.id, why: o.condition()}
+	}
+	return nil
+}
+
+func (o *object) condition() string {
+	if o.reason != "" {
+		return o.reason
+	}
+	return "it is " + o.status.String()
+}
+
+// refresh takes over what listing shows, and keeps what was read by other calls.
+func (o *object) refresh(latest *object) {
+	for _, d := range o.kind.details {
+		for _, f := range d.fields {
+			f.of(latest.state).Set(f.of(o.state))
+		}
+	}
+	o.state, o.status, o.reason, o.outputs = latest.state, latest.status, latest.reason, latest.outputs
+	if latest.tags == nil {
+		latest.tags = o.tags
+	}
+	o.setTags(latest.tags)
+}

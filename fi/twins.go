@@ -1,0 +1,79 @@
+package fi
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/trueup/trueup/internal/graph"
+)
+
+// standing is how good a candidate is.
+type standing struct {
+	misfits []Diff
+	users   int // among the resources that the run knows, or 1 if there are only others
+	drift   int // the fields that would have to be updated
+}
+
+// choose returns the best candidate: one that fits, then the one most in use, then the one that needs
+// the least change, then the lowest ID.
+func (m *matcher) choose(ctx context.Context, n *node, candidates []*object) (*object, []Diff, error) {
+	if len(candidates) == 1 {
+		return candidates[0], m.misfits(n, candidates[0], nil), nil
+	}
+	standings := map[*object]standing{}
+	for _, o := range candidates {
+		s, err := m.assess(ctx, n, o)
+		if err != nil {
+			return nil, nil, taskError(n.ref, "choosing between twins", err)
+		}
+		standings[o] = s
+	}
+	best := slices.MinFunc(candidates, func(a, b *object) int {
+		x, y := standings[a], standings[b]
+		return cmp.Or(cmp.Compare(len(x.misfits), len(y.misfits)), cmp.Compare(y.users, x.users), cmp.Compare(x.drift, y.drift), cmp.Compare(a.id, b.id))
+	})
+	return best, standings[best].misfits, nil
+}
+
+func (m *matcher) assess(ctx context.Context, n *node, o *object) (s standing, err error) {
+	if s.misfits = m.misfits(n, o, nil); len(s.misfits) > 0 {
+		return s, nil
+	}
+	c := m.begin(n, o)
+	for _, f := range n.kind.compared {
+		if f.detail == nil && f.collection == nil && c.differs(f, o, nil) {
+			s.drift++
+		}
+	}
+	if s.users = len(graph.Reach([]*object{o}, m.usersOf)) - 1; s.users > 0 || n.kind.inUse == nil {
+		return s, nil
+	}
+	err = n.kind.reading(ctx, "InUse", func() error {
+		used, err := n.kind.inUse(ctx, o)
+		if used {
+			s.users = 1
+		}
+		return err
+	})
+	return s, err
+}
+
+func (m *matcher) usersOf(o *object) []*object {
+	if m.users == nil {
+		m.users = map[string][]*object{}
+		for user := range m.objects {
+			for _, id := range user.references(phaseMain) {
+				m.users[id] = append(m.users[id], user)
+			}
+		}
+	}
+	return m.users[o.id]
+}
+
+// followsTwin reports whether o differs from the task only by referring to twins.
+func (m *matcher) followsTwin(n *node, o *object) bool {
+	alias := func(id string) string { return cmp.Or(m.twins[id], id) }
+	return slices.ContainsFunc(o.references(phaseMain), func(id string) bool { return m.twins[id] != "" }) &&
+		len(m.misfits(n, o, alias)) == 0
+}
