@@ -1,15 +1,30 @@
 export AWS_EC2_METADATA_DISABLED := true
 
-.PHONY: test lint bench
+SEQUENCES ?= 20000
+
+.PHONY: test race soak lint interop bench
 
 # Needs only Go.
 test:
 	go test ./...
 
+race:
+	go test -race ./...
+
+# The property test at length, with a new seed.
+soak:
+	go test ./tasks -run TestPromises -timeout 0 -v -rapid.checks $(SEQUENCES)
+
 # Needs golangci-lint 2.
 lint:
-	go vet ./...
-	golangci-lint run ./...
+	go vet -tags interop ./...
+	golangci-lint run --build-tags interop ./...
 
+# Needs the programs that .ci/run installs.
+interop:
+	go test -tags interop -p 1 -run Etcd ./tasks/rollout
+
+# Needs moto and OpenTofu, as .ci/run installs them. Run it on a quiet machine.
 bench:
-	go test -run '^$$' -bench . -benchmem -p 1 ./...
+	go test -p 1 -run '^$$' -bench . -benchmem ./fi ./tasks ./cloudmock
+	go test -tags interop -run '^$$' -bench . -benchtime 1x ./internal/interop
