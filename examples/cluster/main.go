@@ -13,6 +13,7 @@ import (
 	"github.com/trueup/trueup/awsinterfaces"
 	"github.com/trueup/trueup/cloudmock"
 	"github.com/trueup/trueup/fi"
+	"github.com/trueup/trueup/internal/clusterexample"
 	"github.com/trueup/trueup/tasks"
 )
 
@@ -29,7 +30,7 @@ func newStack(cfg aws.Config) *fi.Stack {
 
 func tour(ctx context.Context, cfg aws.Config, out io.Writer) error {
 	stack := newStack(cfg)
-	result, err := stack.Apply(ctx, cluster(cfg.Region, 6443)...)
+	result, err := stack.Apply(ctx, clusterexample.Tasks(cfg.Region, 6443)...)
 	if err != nil {
 		return err
 	}
@@ -38,7 +39,7 @@ func tour(ctx context.Context, cfg aws.Config, out io.Writer) error {
 		fmt.Fprintf(out, "%s: %s\n", name, result.Output(&tasks.LoadBalancer{Name: name}, tasks.OutputDNSName))
 	}
 
-	plan, err := stack.Plan(ctx, cluster(cfg.Region, 8443)...)
+	plan, err := stack.Plan(ctx, clusterexample.Tasks(cfg.Region, 8443)...)
 	if err != nil {
 		return err
 	}

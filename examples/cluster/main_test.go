@@ -9,6 +9,7 @@ import (
 	"github.com/trueup/trueup/cloudmock"
 	"github.com/trueup/trueup/fi/fitest"
 	"github.com/trueup/trueup/internal/cloudtest"
+	"github.com/trueup/trueup/internal/clusterexample"
 )
 
 func TestTourOnABadDay(t *testing.T) {
@@ -33,7 +34,7 @@ func TestTourOnABadDay(t *testing.T) {
 
 func TestNothingToChangeTakesAtMost30Calls(t *testing.T) {
 	mock := cloudmock.New(cloudmock.Options{})
-	stack, desired := newStack(mock.Config()), cluster("us-east-1", 6443)
+	stack, desired := newStack(mock.Config()), clusterexample.Tasks("us-east-1", 6443)
 	fitest.RunTasks(t, stack, desired...)
 	mock.ResetCalls()
 	if _, err := stack.Apply(t.Context(), desired...); err != nil {

@@ -1,4 +1,5 @@
-package main
+// Package clusterexample describes the stack of examples/cluster, so that tests can apply it too.
+package clusterexample
 
 import (
 	"fmt"
@@ -11,9 +12,9 @@ import (
 	"github.com/trueup/trueup/tasks"
 )
 
-// cluster describes a network of three zones, each with a public and a private subnet, a network load
+// Tasks describes a network of three zones, each with a public and a private subnet, a network load
 // balancer for an API and an application load balancer with path rules.
-func cluster(region string, apiPort int32) []fi.Task {
+func Tasks(region string, apiPort int32) []fi.Task {
 	vpc := &tasks.VPC{Name: "main", CIDR: "172.20.0.0/16", EnableDNSHostnames: aws.Bool(true)}
 	gateway := &tasks.InternetGateway{Name: "main", VPC: vpc}
 	outbound := &tasks.RouteTable{Name: "public", VPC: vpc, Routes: []tasks.Route{{Destination: "0.0.0.0/0", InternetGateway: gateway}}}
