@@ -24,7 +24,8 @@ import (
 )
 
 // BenchmarkWire has one SDK client make the same calls, one at a time, of the mock's server and of moto.
-// The x-moto ratio includes the SDK's own work on each call; x-moto-http counts only the HTTP exchanges.
+// The x-moto ratio includes the SDK's own work on each call; x-moto-http counts only the HTTP exchanges,
+// and x-moto-cpu only the servers' processor time, which bounds what each can serve to many clients.
 func BenchmarkWire(b *testing.B) {
 	mock, moto := startMock(b), startMoto(b)
 	var ours, theirs rate
@@ -36,10 +37,11 @@ func BenchmarkWire(b *testing.B) {
 	b.ReportMetric(theirs.whole, "moto-calls/s")
 	b.ReportMetric(ours.whole/theirs.whole, "x-moto")
 	b.ReportMetric(ours.http/theirs.http, "x-moto-http")
+	b.ReportMetric(ours.cpu/theirs.cpu, "x-moto-cpu")
 }
 
 // rate is in calls a second.
-type rate struct{ whole, http float64 }
+type rate struct{ whole, http, cpu float64 }
 
 // meter counts and times HTTP exchanges, for one caller at a time.
 type meter struct {
@@ -61,18 +63,18 @@ func (m *meter) Do(r *http.Request) (*http.Response, error) {
 	return reply, nil
 }
 
-func measure(ctx context.Context, endpoint string) rate {
-	cfg, m := config(endpoint), &meter{}
+func measure(ctx context.Context, s server) rate {
+	cfg, m := config(s.url), &meter{}
 	defer m.transport.CloseIdleConnections()
 	cfg.HTTPClient, cfg.RetryMaxAttempts = m, 1
 	network, balancing := ec2.NewFromConfig(cfg), elbv2.NewFromConfig(cfg)
 	mixOfCalls(ctx, network, balancing) // moto loads a service on its first call.
 	m.calls, m.took = 0, 0
-	start := time.Now()
+	start, cpu := time.Now(), s.cpuSeconds()
 	for time.Since(start) < 3*time.Second {
 		mixOfCalls(ctx, network, balancing)
 	}
-	return rate{m.calls / time.Since(start).Seconds(), m.calls / m.took.Seconds()}
+	return rate{m.calls / time.Since(start).Seconds(), m.calls / m.took.Seconds(), m.calls / (s.cpuSeconds() - cpu)}
 }
 
 // mixOfCalls creates, changes, reads and deletes a VPC and a target group.

@@ -3,12 +3,15 @@
 package interop
 
 import (
+	"bytes"
 	"context"
+	"math"
 	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 
@@ -54,8 +57,25 @@ func config(endpoint string) aws.Config {
 	}
 }
 
-// startMock builds and runs the mock's server, and returns its URL.
-func startMock(tb testing.TB) string {
+// server is a process that listens on loopback.
+type server struct {
+	url string
+	pid int
+}
+
+// cpuSeconds returns the processor time that the server has used, or NaN on a system without /proc.
+func (s server) cpuSeconds() float64 {
+	stat, err := os.ReadFile("/proc/" + strconv.Itoa(s.pid) + "/stat")
+	if err != nil {
+		return math.NaN()
+	}
+	const user, system, ticksPerSecond = 11, 12, 100 // The fields count from after the program's name.
+	fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
+	return float64(must(strconv.Atoi(fields[user]))+must(strconv.Atoi(fields[system]))) / ticksPerSecond
+}
+
+// startMock builds and runs the mock's server until the test ends.
+func startMock(tb testing.TB) server {
 	tb.Helper()
 	binary := filepath.Join(tb.TempDir(), "cloudmock")
 	build := exec.CommandContext(tb.Context(), "go", "build", "-o", binary, "github.com/trueup/trueup/cloudmock/cmd/cloudmock")
@@ -66,8 +86,8 @@ func startMock(tb testing.TB) string {
 	return startServer(tb, port, binary, "-listen", "127.0.0.1:"+port)
 }
 
-// startMoto runs moto, and returns its URL.
-func startMoto(tb testing.TB) string {
+// startMoto runs moto until the test ends.
+func startMoto(tb testing.TB) server {
 	tb.Helper()
 	port := freePort()
 	return startServer(tb, port, program(tb, "moto_server"), "-H", "127.0.0.1", "-p", port)
@@ -81,7 +101,7 @@ func freePort() string {
 }
 
 // startServer runs a program until the test ends, and waits for it to listen.
-func startServer(tb testing.TB, port, path string, args ...string) string {
+func startServer(tb testing.TB, port, path string, args ...string) server {
 	tb.Helper()
 	cmd := exec.CommandContext(tb.Context(), path, args...)
 	cmd.Env = environment(tb.TempDir())
@@ -90,9 +110,9 @@ func startServer(tb testing.TB, port, path string, args ...string) string {
 	for deadline := time.Now().Add(45 * time.Second); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
 		if conn, err := net.Dial("tcp", "127.0.0.1:"+port); err == nil {
 			check(conn.Close())
-			return "http://127.0.0.1:" + port
+			return server{"http://127.0.0.1:" + port, cmd.Process.Pid}
 		}
 	}
 	tb.Fatalf("%s did not listen on port %s", path, port)
-	return ""
+	return server{}
 }
