@@ -2,6 +2,7 @@ package tasks_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -86,4 +87,41 @@ func TestSharedGroupsTargetsMayBeSpelledAsOwnedOnesAre(t *testing.T) {
 	if _, err := w.named("other", fi.Options{}).Plan(t.Context(), shared); err != nil {
 		t.Error(err)
 	}
+}
+
+func TestBadConditionWritesNothing(t *testing.T) {
+	long, blank, path := strings.Repeat("x", 129), []string{" "}, []string{"/admin"}
+	for _, tc := range []struct {
+		conditions tasks.Conditions
+		want       string
+	}{
+		{tasks.Conditions{Paths: path, SourceIPs: blank}, "SourceIPs: a value is empty"},
+		{tasks.Conditions{Paths: path, Hosts: blank}, "Hosts: a value is empty"},
+		{tasks.Conditions{Paths: path, Methods: blank}, "Methods: a value is empty"},
+		{tasks.Conditions{Paths: blank, Methods: []string{"GET"}}, "Paths: a value is empty"},
+		{tasks.Conditions{Headers: []tasks.HeaderCondition{{Name: "X", Values: []string{""}}}}, "Headers: a value is empty"},
+		{tasks.Conditions{Headers: []tasks.HeaderCondition{{Name: "X", Values: []string{long}}}}, "too long"},
+		{tasks.Conditions{Queries: []tasks.QueryCondition{{{Key: "k", Value: long}}}}, "too long"},
+		{tasks.Conditions{PathRegexes: []string{"^/(a|b"}}, "not a regular expression"},
+	} {
+		s := newSite()
+		s.images.Conditions = tc.conditions
+		contains(t, newWorld(t).refused(permissive, all(s.images)...), "ListenerRule/images", tc.want)
+	}
+}
+
+func TestRouteToTheVPCsOwnBlockWritesNothing(t *testing.T) {
+	s := newSite()
+	s.private.Routes[0].Destination = s.vpc.CIDR
+	contains(t, newWorld(t).refused(permissive, all(s.private, s.gateway)...), "RouteTable/private", "stays local")
+}
+
+func TestTargetThatMustRejoinIsAnnouncedAndNeverSlipsPastAGate(t *testing.T) {
+	w, s := newWorld(t), newSite()
+	s.api.Protocol, s.api.Targets = "QUIC", []tasks.Target{{ID: "10.0.1.10", QUICServerID: "0x00112233445566aa"}}
+	w.run(all(s.api, s.a)...)
+	s.api.Targets[0].QUICServerID = "0x00112233445566bb"
+	contains(t, w.plan(all(s.api, s.a)...), "10.0.1.10:8080", "gap")
+	s.api.Gate = &tasks.HealthGate{}
+	contains(t, w.refused(permissive, all(s.api, s.a)...), "TargetGroup/api", "Gate", "gap")
 }

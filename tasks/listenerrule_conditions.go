@@ -1,9 +1,11 @@
 package tasks
 
 import (
+	"errors"
 	"fmt"
 	"net/textproto"
 	"regexp"
+	"regexp/syntax"
 	"slices"
 	"strings"
 
@@ -68,16 +70,45 @@ var (
 	headerName  = regexp.MustCompile("^[A-Za-z0-9!#$%&'+.^_`|~-]{1,40}$")
 )
 
+// checkBlanks refuses a value that is empty. Leaving it out could let the rule match more than was meant.
+func (c *Conditions) checkBlanks(p *fi.Problems) {
+	check := func(field string, values []string) {
+		if slices.ContainsFunc(values, func(value string) bool { return strings.TrimSpace(value) == "" }) {
+			p.Add("Conditions."+field, "a value is empty", "fill it in or remove it")
+		}
+	}
+	check("Hosts", c.Hosts)
+	check("Paths", c.Paths)
+	check("Methods", c.Methods)
+	check("SourceIPs", c.SourceIPs)
+	for _, h := range c.Headers {
+		check("Headers", h.Values)
+	}
+}
+
+// unbalanced reports the mistakes that no dialect of regular expressions allows. AWS judges the rest.
+func unbalanced(regex string) bool {
+	var bad *syntax.Error
+	_, err := syntax.Parse(regex, syntax.Perl)
+	return errors.As(err, &bad) && slices.Contains([]syntax.ErrorCode{
+		syntax.ErrMissingParen, syntax.ErrUnexpectedParen, syntax.ErrMissingBracket, syntax.ErrTrailingBackslash,
+	}, bad.Code)
+}
+
 func (c *Conditions) clean(p *fi.Problems) {
+	c.checkBlanks(p)
 	c.normalize()
 	cleanEnum(p, "Conditions.SourceIPType", &c.SourceIPType, c.SourceIPType.Values()...)
 	patterns, regexes := slices.Concat(c.Hosts, c.Paths), slices.Concat(c.HostRegexes, c.PathRegexes)
+	texts := slices.Clone(patterns)
 	count := len(c.Methods) + len(c.SourceIPs)
 	for _, h := range c.Headers {
 		patterns, regexes = append(patterns, h.Values...), append(regexes, h.Regexes...)
+		texts = append(texts, h.Values...)
 	}
 	for _, pair := range slices.Concat(c.Queries...) {
 		patterns = append(patterns, pair.Key+pair.Value)
+		texts = append(texts, pair.Key, pair.Value)
 	}
 	if count += len(patterns) + len(regexes); count > 5 || len(c.Headers)+len(c.Queries) > 5 {
 		p.Add("Conditions", fmt.Sprintf("%d values are more than the 5 that AWS allows", count), "split the rule")
@@ -90,8 +121,12 @@ func (c *Conditions) clean(p *fi.Problems) {
 	}
 	all := strings.Join(patterns, "")
 	refuse(strings.Count(all, "*")+strings.Count(all, "?") > 6, "", "has more than the 6 wildcards that AWS allows", "split the rule")
-	for _, value := range slices.Concat(c.Hosts, c.Paths, regexes) {
-		refuse(value == "" || len(value) > 128, "", fmt.Sprintf("%.40q is empty or too long", value), "use 1 to 128 characters")
+	for _, text := range slices.Concat(texts, regexes) {
+		refuse(len(text) > 128, "", fmt.Sprintf("%.40q is too long", text), "use 1 to 128 characters")
+	}
+	for _, regex := range regexes {
+		refuse(regex == "" || len(regex) <= 128 && unbalanced(regex), "", fmt.Sprintf("%.40q is not a regular expression", regex),
+			"give one whose brackets and escapes are complete")
 	}
 	refuse(len(c.Hosts) > 0 && len(c.HostRegexes) > 0, "HostRegexes", "cannot go with Hosts", "use one of them")
 	refuse(len(c.Paths) > 0 && len(c.PathRegexes) > 0, "PathRegexes", "cannot go with Paths", "use one of them")

@@ -86,7 +86,7 @@ func prepareRouteTable(t *RouteTable, p *fi.Problems) {
 		if route.Destination = strings.ToLower(strings.TrimSpace(route.Destination)); !strings.HasPrefix(route.Destination, "pl-") {
 			require(p, field+".Destination", route.Destination != "", "set a block such as 0.0.0.0/0")
 			block := cleanCIDR(p, field+".Destination", &route.Destination)
-			if route.InternetGateway != nil && t.VPC.described() && t.VPC.holds(block) {
+			if t.VPC.described() && t.VPC.holds(block) && (route.InternetGateway != nil || slices.Contains(t.VPC.cidrs(), route.Destination)) {
 				p.Add(field+".Destination", fmt.Sprintf("%v lies within the VPC", block), "remove the route: such traffic stays local")
 			}
 		}

@@ -232,6 +232,9 @@ func (c elbClient) reviewTargetGroup(ctx context.Context, r *fi.Review[TargetGro
 	if r.Action == fi.ActionUpdate && r.Desired.Gate != nil && r.Desired.single() && len(r.Actual.Targets) > 0 && !same(r.Actual.Targets, r.Desired.Targets) {
 		r.Add("Gate", "the group holds one target, so the new one cannot be checked beside the old", "move to a new group, or remove the Gate")
 	}
+	if r.Action == fi.ActionUpdate {
+		reviewAlteredTargets(r)
+	}
 	if r.Action != fi.ActionReplace || len(r.Desired.Targets) > 0 {
 		return nil
 	}
@@ -240,4 +243,18 @@ func (c elbClient) reviewTargetGroup(ctx context.Context, r *fi.Review[TargetGro
 		r.Warn(fmt.Sprintf("the new group starts without the %d targets of the old one, which leaves a gap in service until they are registered", len(targets)))
 	}
 	return err
+}
+
+// reviewAlteredTargets tells of targets that have to leave the group before they can join it with other settings.
+func reviewAlteredTargets(r *fi.Review[TargetGroup]) {
+	_, altered, _ := diffSet(r.Actual.Targets, r.Desired.Targets, Target.key, same[Target])
+	if len(altered) == 0 {
+		return
+	}
+	text := fmt.Sprintf("%d of the targets, such as %s, must be deregistered and registered again, which leaves a gap in their service", len(altered), altered[0].key())
+	if r.Desired.Gate != nil {
+		r.Add("Gate", text, "move to a new group, or remove the Gate")
+	} else {
+		r.Warn(text)
+	}
 }
