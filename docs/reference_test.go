@@ -1,0 +1,125 @@
+package docs_test
+
+import (
+	"flag"
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/trueup/trueup/awsinterfaces"
+	"github.com/trueup/trueup/fi"
+	"github.com/trueup/trueup/tasks"
+)
+
+var update = flag.Bool("update", false, "rewrite tasks.md")
+
+const referenceIntro = `# Task reference
+
+<!-- Generated from the field rules and doc comments by: go test ./docs -update -->
+
+Every task also has Name, Lifecycle, ID, Shared, Adopt, IgnoreFields, Tags and TagPolicy: see [ownership](ownership.md).
+Tags are updated in place. A change to any other field is one of these:
+
+| on change | meaning |
+| --- | --- |
+| update | made in place |
+| replace | needs a new resource, and so AllowReplace |
+| update or replace | depends on the change, as the field's description says |
+| setting | steers how changes are made, and is not held by AWS |
+`
+
+var standardFields = []string{"Name", "Lifecycle", "ID", "Shared", "Adopt", "IgnoreFields", "Tags", "TagPolicy"}
+
+type declaration struct {
+	doc    string
+	fields []*ast.Field
+}
+
+func declarations(t *testing.T) (names []string, byName map[string]declaration) {
+	byName = map[string]declaration{}
+	paths, _ := filepath.Glob("../tasks/*.go")
+	for _, path := range slices.DeleteFunc(paths, func(path string) bool { return strings.HasSuffix(path, "_test.go") }) {
+		file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.ParseComments)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, decl := range file.Decls {
+			if gen, ok := decl.(*ast.GenDecl); ok && gen.Tok == token.TYPE {
+				spec := gen.Specs[0].(*ast.TypeSpec)
+				if fields, ok := spec.Type.(*ast.StructType); ok && spec.Name.IsExported() {
+					names, byName[spec.Name.Name] = append(names, spec.Name.Name), declaration{gen.Doc.Text(), fields.Fields.List}
+				}
+			}
+		}
+	}
+	return names, byName
+}
+
+var (
+	docLink     = regexp.MustCompile(`\[([A-Za-z0-9.]+)\]`)
+	defaultText = regexp.MustCompile(`\b(Default: |Required)`)
+)
+
+func prose(comment string) string {
+	return strings.ReplaceAll(docLink.ReplaceAllString(strings.TrimSpace(comment), "`$1`"), "*", `\*`)
+}
+
+// rows calls row for each exported field, with its comment on one line.
+func (d declaration) rows(row func(name, typ, comment string)) {
+	for _, field := range d.fields {
+		for _, name := range field.Names {
+			if name.IsExported() {
+				row(name.Name, types.ExprString(field.Type), strings.Join(strings.Fields(prose(field.Doc.Text())), " "))
+			}
+		}
+	}
+}
+
+func TestReferenceIsCurrent(t *testing.T) {
+	names, declared := declarations(t)
+	var b strings.Builder
+	b.WriteString(referenceIntro)
+	for _, kind := range tasks.NewStack("docs", awsinterfaces.Cloud{}, fi.Options{}).Kinds() {
+		d, rules, table := declared[kind.Name()], map[string]fi.Rule{}, ""
+		for _, f := range kind.Fields() {
+			rules[f.Field] = f.Rule
+		}
+		d.rows(func(name, typ, comment string) {
+			if slices.Contains(standardFields, name) {
+				return
+			}
+			at := defaultText.FindStringIndex(comment)
+			if at == nil {
+				t.Fatalf(`the comment of %s.%s says neither "Required" nor "Default: "`, kind.Name(), name)
+			}
+			table += fmt.Sprintf("| %s | `%s` | %s | %s | %s|\n", name, typ, rules[name],
+				strings.TrimSuffix(strings.TrimPrefix(comment[at[0]:], "Default: "), "."), comment[:at[0]])
+		})
+		fmt.Fprintf(&b, "\n## %s\n\n%s\n", kind.Name(), prose(d.doc))
+		if table != "" {
+			b.WriteString("\n| field | type | on change | default | description |\n| --- | --- | --- | --- | --- |\n" + table)
+		}
+		names = slices.DeleteFunc(names, func(name string) bool { return name == kind.Name() })
+	}
+	b.WriteString("\n## Parts of tasks\n")
+	for _, name := range names {
+		fmt.Fprintf(&b, "\n### %s\n\n%s\n\n| field | type | description |\n| --- | --- | --- |\n", name, prose(declared[name].doc))
+		declared[name].rows(func(name, typ, comment string) { fmt.Fprintf(&b, "| %s | `%s` | %s |\n", name, typ, comment) })
+	}
+	if *update {
+		if err := os.WriteFile("tasks.md", []byte(b.String()), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if have, _ := os.ReadFile("tasks.md"); string(have) != b.String() {
+		t.Error("tasks.md is out of date; run: go test ./docs -update")
+	}
+}
