@@ -21,7 +21,9 @@ type TaskRef struct {
 }
 
 // String returns the reference in the form VPC/main.
-func (r TaskRef) String() string { return r.Kind + "/" + values.Quote(r.Name) }
+func (r TaskRef) String() string {
+	return r.Kind + "/" + values.Quote(fmt.Sprintf("%.129s", r.Name)) // a longer name is refused, and need not be repeated
+}
 
 // Lifecycle says how far the engine may go for a task.
 type Lifecycle int

@@ -10,6 +10,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 
 	"github.com/trueup/trueup/fi"
+	"github.com/trueup/trueup/internal/flow"
 	"github.com/trueup/trueup/tasks/awscall"
 )
 
@@ -118,23 +119,28 @@ func (t *LoadBalancer) placement(subnets []*Subnet) ([]string, []types.SubnetMap
 	})
 }
 
-// setPlacement changes the subnets and then the address type, so that a dualstack load balancer is only
-// ever in subnets that have IPv6. Going back to ipv4 is left to dropIPv6.
+// setPlacement changes subnets and address type in the order in which a dualstack load balancer is only
+// ever in subnets that have IPv6.
 func (c elbClient) setPlacement(ctx context.Context, ch *fi.Change[LoadBalancer]) error {
-	if dropsIPv6(ch) {
+	if !dropsIPv6(ch) {
+		if err := c.setSubnets(ctx, ch); err != nil {
+			return err
+		}
+		return c.setAddressType(ctx, ch)
+	}
+	// AWS refuses this while a listener has an IPv6 group. Then it is left to the cleanup, which runs
+	// after the listeners have changed, and reports the refusal if it stands.
+	err := c.dropIPv6(ctx, ch)
+	if dropsIPv6(ch) && flow.HasCode(err, "InvalidConfigurationRequest", "ValidationError") {
 		return nil
 	}
-	if err := c.setSubnets(ctx, ch); err != nil {
-		return err
-	}
-	return c.setAddressType(ctx, ch)
+	return err
 }
 
 func dropsIPv6(ch *fi.Change[LoadBalancer]) bool {
 	return ch.Desired.ipv4Only() && !ch.Actual.ipv4Only()
 }
 
-// dropIPv6 runs once the listeners have let go of any IPv6 groups, and takes the opposite order.
 func (c elbClient) dropIPv6(ctx context.Context, ch *fi.Change[LoadBalancer]) error {
 	if !dropsIPv6(ch) {
 		return nil
@@ -142,6 +148,7 @@ func (c elbClient) dropIPv6(ctx context.Context, ch *fi.Change[LoadBalancer]) er
 	if err := c.setAddressType(ctx, ch); err != nil {
 		return err
 	}
+	ch.Actual.IPAddressType = ch.Desired.IPAddressType
 	return c.setSubnets(ctx, ch)
 }
 

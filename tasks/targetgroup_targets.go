@@ -95,8 +95,9 @@ func (t *Target) check(g *TargetGroup, p *fi.Problems, field string) {
 		if address.IsValid() && address.Is6() != (g.IPAddressType == types.TargetGroupIpAddressTypeEnumIpv6) {
 			p.Add(field+".ID", fmt.Sprintf("%v does not suit an %s group", address, g.IPAddressType), "change the address or IPAddressType")
 		}
+		// Loopback is for a mock that really probes its targets. AWS refuses it.
 		if address.Is4() && g.VPC.described() && !g.VPC.holds(netip.PrefixFrom(address, 32)) {
-			if t.OutsideVPC = true; !address.IsPrivate() && !prefix("100.64.0.0/10").Contains(address) {
+			if t.OutsideVPC = true; !address.IsPrivate() && !address.IsLoopback() && !prefix("100.64.0.0/10").Contains(address) {
 				p.Add(field+".ID", fmt.Sprintf("%v is a public address", address), "use a private one")
 			}
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 	"github.com/aws/smithy-go"
 
+	"github.com/trueup/trueup/cloudmock"
 	"github.com/trueup/trueup/fi"
 	"github.com/trueup/trueup/tasks"
 )
@@ -96,4 +97,10 @@ func TestOneBadSettingDoesNotFreezeTheTargets(t *testing.T) {
 		outcomes[step.Task.Name] = step.Outcome
 	}
 	equal(t, "outcomes", fmt.Sprint(outcomes), "map[api:done nlb:failed tcp:skipped]")
+}
+
+func TestLoopbackTargetsAreForAMockThatProbes(t *testing.T) {
+	w, s := worldOf(t, cloudmock.New(cloudmock.Options{Probe: true})), newSite()
+	s.api.Targets = ips("127.0.0.1")
+	equal(t, "target", w.members(w.up(s.api).ID(s.api)), "127.0.0.1")
 }
