@@ -18,19 +18,15 @@ const (
 	defaultWaitTimeout  = 10 * time.Minute
 )
 
-var (
-	// ErrTimeout is the cause of a [WaitError] when [Options.Timeout] has passed.
-	ErrTimeout = errors.New("timed out")
-	// ErrNotChecked is the cause of a [WaitError] when AWS does not check the targets that are needed,
-	// so that they cannot become healthy.
-	ErrNotChecked = errors.New("AWS does not check these targets")
-)
+// ErrNotChecked is the cause of a [WaitError] when AWS does not check the targets that are needed,
+// so that they cannot become healthy.
+var ErrNotChecked = errors.New("AWS does not check these targets")
 
 // A WaitError reports a [Wait] that ended before its groups were OK.
 type WaitError struct {
 	// Last is the latest report in which all the groups could be read, or else the latest of all.
 	Last Report
-	// Err matches [ErrTimeout], [ErrNotChecked], the context's error or AWS's refusal.
+	// Err matches a *fi.TimeoutError, [ErrNotChecked], the context's error or AWS's refusal.
 	// If the wait ran out while reads were failing, it matches the last such failure too.
 	Err error
 
@@ -83,11 +79,13 @@ func (w *waiter) run(parent context.Context) error {
 		}
 		_ = flow.Pause(ctx, cmp.Or(w.opts.Interval, defaultWaitInterval)) // The loop looks at ctx.
 	}
-	cause := cmp.Or(parent.Err(), fmt.Errorf("%w after %v", ErrTimeout, timeout))
-	if w.failure != nil {
-		return fmt.Errorf("%w, while %w", cause, w.failure)
+	switch {
+	case parent.Err() == nil:
+		return &flow.TimeoutError{What: "healthy targets", After: timeout, Last: w.failure}
+	case w.failure != nil:
+		return fmt.Errorf("%w, while %w", parent.Err(), w.failure)
 	}
-	return cause
+	return parent.Err()
 }
 
 // look takes one reading, and reports whether that ends the wait.

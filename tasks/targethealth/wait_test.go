@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/trueup/trueup/fi"
 	"github.com/trueup/trueup/tasks/targethealth"
 )
 
@@ -63,13 +64,13 @@ func TestWaitEndsAndSaysWhatItLastSaw(t *testing.T) {
 		const seen = "10.0.0.11:80 is unhealthy"
 		err := failedWait(t.Context(), t, s, s.api, options{}, 10*time.Minute)
 		contains(t, err.Error(), seen)
-		if !errors.Is(err, targethealth.ErrTimeout) || err.Last.Groups[0].Healthy != 1 {
+		if !errors.As(err, new(*fi.TimeoutError)) || err.Last.Groups[0].Healthy != 1 {
 			t.Errorf("got %+v", err)
 		}
 
 		ctx, cancel := context.WithCancel(t.Context())
 		time.AfterFunc(7*time.Second, cancel)
-		if err := failedWait(ctx, t, s, s.api, options{}, 7*time.Second); !errors.Is(err, context.Canceled) || errors.Is(err, targethealth.ErrTimeout) {
+		if err := failedWait(ctx, t, s, s.api, options{}, 7*time.Second); !errors.Is(err, context.Canceled) || errors.As(err, new(*fi.TimeoutError)) {
 			t.Error(err)
 		}
 		contains(t, failedWait(ctx, t, s, s.api, options{}, 0).Error(), "canceled")
@@ -80,7 +81,7 @@ func TestWaitEndsAndSaysWhatItLastSaw(t *testing.T) {
 		contains(t, err.Error(), "Throttling")
 
 		s.disturb(hang)
-		contains(t, failedWait(t.Context(), t, s, s.api, options{Timeout: time.Second}, time.Second).Error(), "timed out after 1s")
+		contains(t, failedWait(t.Context(), t, s, s.api, options{Timeout: time.Second}, time.Second).Error(), "gave up after 1s")
 
 		s.disturb(refuse("AccessDenied"))
 		contains(t, failedWait(t.Context(), t, s, s.api, options{}, 0).Error(), "AccessDenied")
