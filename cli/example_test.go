@@ -1,0 +1,33 @@
+package cli_test
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/trueup/trueup/awsinterfaces"
+	"github.com/trueup/trueup/cli"
+	"github.com/trueup/trueup/cloudmock"
+	"github.com/trueup/trueup/fi"
+	"github.com/trueup/trueup/tasks"
+)
+
+func ExampleRun() {
+	cloud := awsinterfaces.FromConfig(cloudmock.New(cloudmock.Options{}).Config())
+	program := cli.Program{
+		Setup: func(_ context.Context, opts fi.Options) (*fi.Stack, []fi.Task, error) {
+			vpc := &tasks.VPC{Name: "main", CIDR: "172.20.0.0/16"}
+			gateway := &tasks.InternetGateway{Name: "main", VPC: vpc}
+			return tasks.NewStack("network", cloud, opts), []fi.Task{vpc, gateway}, nil
+		},
+	}
+
+	// A main function passes os.Args[1:], and exits with the code.
+	code := cli.Run(context.Background(), program, []string{"graph"})
+	fmt.Println("exit code", code)
+	// Output:
+	// flowchart RL
+	//   n0["VPC/main"]
+	//   n1["InternetGateway/main"]
+	//   n1 --> n0
+	// exit code 0
+}
