@@ -22,6 +22,12 @@ func healthCheckOf(g types.TargetGroup) string {
 
 func httpCodes(codes string) *types.Matcher { return &types.Matcher{HttpCode: &codes} }
 
+func TestEmptyProtocolVersionIsTheDefault(t *testing.T) {
+	a := newAccount()
+	group := a.readGroup(a.createGroup(groupInput{Protocol: "HTTP", ProtocolVersion: str("")}))
+	equal(t, "version", *group.ProtocolVersion, "HTTP1")
+}
+
 func TestDefaultHealthChecks(t *testing.T) {
 	for want, in := range map[string]groupInput{
 		"TCP traffic-port 30/10/5/2":                         {Protocol: "UDP"},

@@ -122,6 +122,11 @@ func (s Service) newTargetGroup(in *elbv2.CreateTargetGroupInput) (targetGroup, 
 		Protocol: in.Protocol, ProtocolVersion: in.ProtocolVersion, Port: in.Port, VpcId: in.VpcId,
 		IpAddressType: in.IpAddressType, TargetControlPort: in.TargetControlPort,
 	}}
+	// An empty version is an unset one. Source: terraform-provider-aws, which sends it for every HTTP or
+	// HTTPS group that names none.
+	if g.isHTTP() && aws.ToString(g.ProtocolVersion) == "" {
+		g.ProtocolVersion = nil
+	}
 	if err := cmp.Or(c.err(), checkTargetGroupName(aws.ToString(in.Name))); err != nil {
 		return g, err
 	}
