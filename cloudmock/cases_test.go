@@ -18,7 +18,7 @@ import (
 
 // TestCases has a subtest for each way in, file and case.
 func TestCases(t *testing.T) {
-	files, err := cases.Load(os.DirFS("testdata/cases"))
+	files, err := cases.All()
 	if err != nil || len(files) == 0 {
 		t.Fatalf("loaded %d files: %v", len(files), err)
 	}

@@ -1,10 +1,10 @@
 // Package cases replays behaviour cases, which state what AWS does, against
-// whatever an aws.Config points at. The README in cloudmock/testdata/cases gives
-// their format.
+// whatever an aws.Config points at. The README in testdata gives their format.
 package cases
 
 import (
 	"bytes"
+	"embed"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -13,6 +13,18 @@ import (
 
 	"go.yaml.in/yaml/v3"
 )
+
+//go:embed testdata/*.yaml
+var embedded embed.FS
+
+// All returns the project's cases.
+func All() ([]File, error) {
+	dir, err := fs.Sub(embedded, "testdata")
+	if err != nil {
+		return nil, err
+	}
+	return Load(dir)
+}
 
 // File is the cases of one file.
 type File struct {

@@ -27,6 +27,9 @@ import (
 type Runner struct {
 	// Patience is how long an "eventually" step is repeated. The default is one try.
 	Patience time.Duration
+	// Lag is how long a step that should succeed is repeated while its answer is
+	// "not found". The default is one try.
+	Lag time.Duration
 
 	clients map[reflect.Type]reflect.Value
 }
@@ -47,6 +50,8 @@ func NewRunner(cfg aws.Config) *Runner {
 // Mismatch is an answer other than the one that a case expects.
 type Mismatch struct {
 	Call, Detail string
+	// Code is that of the refusal, if the answer was one.
+	Code string
 }
 
 func (m *Mismatch) Error() string { return m.Call + ": " + m.Detail }
@@ -71,18 +76,32 @@ func (r *Runner) Run(ctx context.Context, c Case) error {
 }
 
 func (r *Runner) persist(ctx context.Context, step Step, vars variables) error {
-	deadline := time.Now().Add(r.Patience)
-	for {
+	start := time.Now()
+	for pause := 100 * time.Millisecond; ; pause = min(2*pause, 5*time.Second) {
 		err := r.attempt(ctx, step, vars)
-		if !step.Eventually || !errors.As(err, new(*Mismatch)) || !time.Now().Before(deadline) {
+		if time.Since(start) >= r.patienceFor(step, err) {
 			return err
 		}
 		select {
 		case <-ctx.Done():
 			return ctx.Err()
-		case <-time.After(100 * time.Millisecond):
+		case <-time.After(pause):
 		}
 	}
+}
+
+// patienceFor returns how long a step with this outcome is worth repeating.
+func (r *Runner) patienceFor(step Step, err error) time.Duration {
+	var mismatch *Mismatch
+	switch {
+	case !errors.As(err, &mismatch):
+		return 0
+	case step.Eventually:
+		return r.Patience
+	case len(step.Error) == 0 && strings.Contains(mismatch.Code, "NotFound"):
+		return r.Lag
+	}
+	return 0
 }
 
 func (r *Runner) attempt(ctx context.Context, step Step, vars variables) error {
@@ -142,13 +161,14 @@ func (s Step) checkRefusal(err error) error {
 		return err
 	}
 	anyWillDo := slices.Contains(s.Error, "*") && response.HTTPStatusCode() < http.StatusInternalServerError
-	switch {
-	case anyWillDo || slices.Contains(s.Error, refusal.ErrorCode()):
+	code, want := refusal.ErrorCode(), "success"
+	if anyWillDo || slices.Contains(s.Error, code) {
 		return nil
-	case len(s.Error) == 0:
-		return s.mismatch("want success, got %s: %s", refusal.ErrorCode(), refusal.ErrorMessage())
 	}
-	return s.mismatch("want %v, got %s: %s", s.Error, refusal.ErrorCode(), refusal.ErrorMessage())
+	if len(s.Error) > 0 {
+		want = fmt.Sprint(s.Error)
+	}
+	return &Mismatch{Call: s.Call, Code: code, Detail: fmt.Sprintf("want %s, got %s: %s", want, code, refusal.ErrorMessage())}
 }
 
 func (s Step) checkReply(reply any, vars variables) error {
