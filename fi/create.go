@@ -1,6 +1,7 @@
 package fi
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -24,10 +25,13 @@ func (r *run) create(ctx context.Context, n *node) error {
 	}
 	r.env.Created(k.name, o.id)
 	n.createdID = o.id
-	if o.state == nil {
-		if o, err = k.awaitVisible(ctx, o.id); err != nil {
+	if o.state == nil || o.status == StatusPending {
+		latest, err := k.awaitVisible(ctx, o.id)
+		if err != nil {
 			return err
 		}
+		o.kind, o.state = k, cmp.Or(o.state, latest.state)
+		o.refresh(latest)
 	} else {
 		if len(o.tags) == 0 && k.tagger.Read == nil {
 			o.tags = tags // reading back checks them

@@ -39,7 +39,8 @@ type Definition[T any] struct {
 	List func(ctx context.Context, q Query) ([]Resource[T], error)
 
 	// Create makes the resource, with the tags, in one call. The updaters then see to whatever
-	// that call cannot carry. A reply with no State has the engine read the resource by its ID.
+	// that call cannot carry. If the reply has no State, or is pending, the engine reads the resource by
+	// its ID. A field with [Rules.Detail] that State has a value for is not read until the end of the run.
 	Create func(ctx context.Context, t *T, tags map[string]string) (Resource[T], error)
 
 	// Delete removes the resource. The engine takes an AWS "not found" for success, repeats the call

@@ -1,6 +1,7 @@
 package fi
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -15,39 +16,62 @@ func (n *node) needsDetail(d *detail) bool {
 }
 
 func (o *object) readDetail(ctx context.Context, d *detail) error {
-	if o.read == nil {
-		o.read = map[*detail]bool{}
-	}
-	err := o.kind.reading(ctx, "Read"+d.fields[0].name, func() error { return d.read(ctx, o) })
-	o.read[d] = err == nil
-	return err
+	return o.kind.reading(ctx, "Read"+d.fields[0].name, func() error { return d.read(ctx, o) })
+}
+
+// detailRead is one detail of one resource. Those of a resource are read side by side.
+type detailRead struct {
+	object *object
+	detail *detail
 }
 
 // readDetails reads the details of the resources that matched a task.
 func (r *run) readDetails(ctx context.Context) error {
-	byObject := map[*object][]*node{} // two tasks may share a resource
-	var objects []*object
+	var reads []detailRead
+	askers := map[detailRead][]*node{} // two tasks may share a resource
 	for _, n := range r.nodes {
-		if o := n.current; o != nil && n.lifecycle != LifecycleIgnore && n.denied == nil && len(n.kind.details) > 0 {
-			if byObject[o] == nil {
-				objects = append(objects, o)
+		if n.current == nil || n.lifecycle == LifecycleIgnore || n.denied != nil {
+			continue
+		}
+		for _, d := range n.kind.details {
+			if read := (detailRead{n.current, d}); !r.detailsRead[read] && n.needsDetail(d) {
+				if askers[read] == nil {
+					reads = append(reads, read)
+				}
+				askers[read] = append(askers[read], n)
 			}
-			byObject[o] = append(byObject[o], n)
 		}
 	}
-	return readEach(ctx, r, objects, func(ctx context.Context, _ int, o *object) error {
-		for _, n := range byObject[o] {
-			for _, d := range n.kind.details {
-				if o.read[d] || !n.needsDetail(d) {
-					continue
-				}
-				if err := o.readDetail(ctx, d); n.tolerant() && flow.Denied(err) {
-					n.denied = err
-				} else if err != nil {
-					return taskError(n.ref, "reading "+d.fields[0].name, err)
-				}
+	denials := make([]error, len(reads))
+	err := readEach(ctx, r, reads, func(ctx context.Context, i int, read detailRead) error {
+		denials[i] = read.object.readDetail(ctx, read.detail)
+		for _, n := range askers[read] {
+			if denials[i] != nil && (!n.tolerant() || !flow.Denied(denials[i])) {
+				return taskError(n.ref, "reading "+read.detail.fields[0].name, denials[i])
 			}
 		}
 		return nil
+	})
+	for i, read := range reads {
+		r.detailsRead[read] = denials[i] == nil
+		for _, n := range askers[read] {
+			n.denied = cmp.Or(n.denied, denials[i])
+		}
+	}
+	return err
+}
+
+// rereadDetails reads the written details of the tasks that pick selects.
+func (r *run) rereadDetails(ctx context.Context, nodes []*node, pick func(*node) bool) error {
+	var reads []detailRead
+	for _, n := range nodes {
+		for _, d := range n.kind.details {
+			if n.stale[d] && pick(n) {
+				reads = append(reads, detailRead{n.current, d})
+			}
+		}
+	}
+	return readEach(ctx, r, reads, func(ctx context.Context, _ int, read detailRead) error {
+		return read.object.readDetail(ctx, read.detail)
 	})
 }

@@ -11,7 +11,8 @@ import (
 
 // A FieldError reports a field that is wrong in itself, or asks for what cannot be done.
 type FieldError struct {
-	Task    TaskRef
+	Task TaskRef
+	// Field is its name, or a path within it such as "Targets[0].ID".
 	Field   string
 	Problem string
 	Fix     string

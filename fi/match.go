@@ -57,7 +57,9 @@ func (r *run) matchAll(ctx context.Context) error {
 		}
 	}
 	for o := range r.objects {
-		m.judge(o)
+		if m.judge(o); r.owns(o) && r.labels[o.id] == "" {
+			r.labels[o.id] = "(old " + o.ref().String() + ")"
+		}
 	}
 	return nil
 }

@@ -18,7 +18,6 @@ type object struct {
 	status  Status
 	reason  string
 	outputs map[string]string
-	read    map[*detail]bool
 
 	drainFor time.Duration
 	fate     // what planning made of it

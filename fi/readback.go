@@ -1,8 +1,8 @@
 package fi
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"sync"
 
@@ -158,10 +158,18 @@ func (a *audit) report(err error) {
 
 // reread reads what is stale once, and drops from the audit all that has converged.
 func (r *run) reread(ctx context.Context, a *audit) error {
-	missing, err := r.relist(ctx, a)
-	if err != nil {
-		return err
+	// What is listed of a new resource is known, so its details need not wait for the listing.
+	var (
+		wg      sync.WaitGroup
+		found   map[string]*object
+		listErr error
+	)
+	wg.Go(func() { found, listErr = r.relist(ctx, a) })
+	err := r.rereadDetails(ctx, a.nodes, func(n *node) bool { return n.createdID != "" })
+	if wg.Wait(); err != nil || listErr != nil {
+		return cmp.Or(listErr, err)
 	}
+	missing := a.refresh(found)
 	var untagged []*object
 	for _, n := range a.nodes {
 		if n.staleTags && a.kind.tagger.Read != nil && !missing[n] {
@@ -171,16 +179,7 @@ func (r *run) reread(ctx context.Context, a *audit) error {
 	if err := r.refreshTags(ctx, a.kind, untagged); err != nil {
 		return err
 	}
-	err = readEach(ctx, r, a.nodes, func(ctx context.Context, _ int, n *node) error {
-		var errs []error
-		for _, d := range a.kind.details {
-			if n.stale[d] && !missing[n] {
-				errs = append(errs, n.current.readDetail(ctx, d))
-			}
-		}
-		return errors.Join(errs...)
-	})
-	if err != nil {
+	if err := r.rereadDetails(ctx, a.nodes, func(n *node) bool { return n.createdID == "" && !missing[n] }); err != nil {
 		return err
 	}
 	a.nodes = slices.DeleteFunc(a.nodes, func(n *node) bool {
@@ -207,20 +206,24 @@ func (n *node) recheck(differs bool) {
 	n.staleTags = differs && (n.staleTags || n.createdID != "")
 }
 
-// relist lists the resources that were written or deleted, and returns the tasks whose resource is missing.
-func (r *run) relist(ctx context.Context, a *audit) (missing map[*node]bool, err error) {
-	stale := slices.DeleteFunc(slices.Clone(a.nodes), func(n *node) bool {
+// unlisted returns the tasks whose writes show in a listing.
+func (a *audit) unlisted() []*node {
+	return slices.DeleteFunc(slices.Clone(a.nodes), func(n *node) bool {
 		return !n.staleList && (!n.staleTags || a.kind.tagger.Read != nil)
 	})
+}
+
+// relist lists the resources that were written or deleted.
+func (r *run) relist(ctx context.Context, a *audit) (map[string]*object, error) {
 	ids := idsOf(a.deleted)
-	for _, n := range stale {
+	for _, n := range a.unlisted() {
 		ids = append(ids, n.current.id)
 	}
 	if len(ids) == 0 {
 		return nil, nil
 	}
 	found := map[string]*object{}
-	err = readEach(ctx, r, []Query{{IDs: ids}}, func(ctx context.Context, _ int, q Query) error {
+	err := readEach(ctx, r, []Query{{IDs: ids}}, func(ctx context.Context, _ int, q Query) error {
 		objects, err := a.kind.find(ctx, q)
 		for _, o := range objects {
 			if o.status != StatusGone {
@@ -229,11 +232,13 @@ func (r *run) relist(ctx context.Context, a *audit) (missing map[*node]bool, err
 		}
 		return err
 	})
-	if err != nil {
-		return nil, err
-	}
-	missing = map[*node]bool{}
-	for _, n := range stale {
+	return found, err
+}
+
+// refresh takes in a listing, and returns the tasks whose resource is missing from it.
+func (a *audit) refresh(found map[string]*object) map[*node]bool {
+	missing := map[*node]bool{}
+	for _, n := range a.unlisted() {
 		if latest := found[n.current.id]; latest != nil {
 			own := *latest
 			own.state = shallowCopy(latest.state)
@@ -249,5 +254,5 @@ func (r *run) relist(ctx context.Context, a *audit) (missing map[*node]bool, err
 		}
 		return latest == nil || latest.status == StatusDeleting
 	})
-	return missing, nil
+	return missing
 }

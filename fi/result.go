@@ -112,7 +112,7 @@ func (st *step) result() StepResult {
 		switch {
 		case j.state == jobFailed:
 			errs = append(errs, j.err)
-		case j.state == jobPending && sr.Outcome == OutcomeDone:
+		case j.state == jobPending && (sr.Outcome == OutcomeDone || j.err != nil): // its own wait says the most
 			sr.Outcome, sr.Detail = OutcomePending, j.obstacle()
 		case j.state != jobDone && sr.Outcome == OutcomeDone:
 			sr.Outcome, sr.Detail = OutcomeSkipped, j.obstacle()

@@ -15,7 +15,7 @@ import (
 // A PendingError is what a run with [Options.NoWait] returns when nothing has failed but the cloud
 // needs time. Run the same tasks again to go on.
 type PendingError struct {
-	// Steps are those that are not done. The Detail of each says what it waits for.
+	// Steps are those that are not done, first the ones that wait for the cloud itself. The Detail of each says what it waits for.
 	Steps []StepResult
 	// RetryAfter is when it is worth coming back.
 	RetryAfter time.Duration
@@ -55,20 +55,23 @@ func (e *notReadyError) Error() string { return e.id + " will not become ready: 
 // pendingError gathers the steps that wait, or returns nil if none does.
 func (r *run) pendingError(steps []StepResult) error {
 	pending := &PendingError{}
+	var dependants []StepResult
 	for i, sr := range steps {
 		if sr.Outcome != OutcomePending {
 			continue
 		}
-		pending.Steps = append(pending.Steps, sr)
 		errs := slices.Clone(r.steps[i].errs)
 		for _, j := range r.steps[i].jobs {
 			errs = append(errs, j.err)
 		}
 		if wait, ok := as[*flow.PendingError](errors.Join(errs...)); ok {
 			pending.RetryAfter = min(cmp.Or(pending.RetryAfter, wait.Retry), wait.Retry)
+			pending.Steps = append(pending.Steps, sr)
+		} else {
+			dependants = append(dependants, sr)
 		}
 	}
-	if len(pending.Steps) == 0 {
+	if pending.Steps = append(pending.Steps, dependants...); len(pending.Steps) == 0 {
 		return nil
 	}
 	pending.RetryAfter = max(pending.RetryAfter, time.Second)

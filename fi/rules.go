@@ -69,7 +69,8 @@ func (r *Rules[T]) Same(field any, same func(actual, desired *T) bool) {
 func (r *Rules[T]) Ordered(field any) { r.b.refine(field).printer.Ordered = true }
 
 // Detail has updated fields read by a call of their own, into the resource's State. It is made only
-// for resources that match a task, and only if one of the fields has to be compared.
+// for resources that match a task, and only if one of the fields has to be compared. The details of one
+// resource may be read at the same time, so read must set no other field.
 func (r *Rules[T]) Detail(read func(context.Context, Resource[T]) error, fields ...any) {
 	r.b.require(read != nil && len(fields) > 0, "Detail needs a function and its fields")
 	d := &detail{read: func(ctx context.Context, o *object) error { return read(ctx, resourceOf[T](o)) }}

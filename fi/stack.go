@@ -135,10 +135,11 @@ type run struct {
 	env  *flow.Env
 	pool *flow.Pool
 
-	nodes   []*node // each after those that it refers to
-	byRef   map[TaskRef]*node
-	shelves map[*Kind]*shelf
-	allRead bool
+	nodes       []*node // each after those that it refers to
+	byRef       map[TaskRef]*node
+	shelves     map[*Kind]*shelf
+	allRead     bool
+	detailsRead map[detailRead]bool
 
 	labels   map[string]string // how plans show the IDs of the tasks' resources
 	doomed   []*object
@@ -152,7 +153,7 @@ type run struct {
 }
 
 func (s *Stack) start(ctx context.Context, req request) (context.Context, *run) {
-	r := &run{Stack: s, request: req, pool: flow.NewPool(s.opts.Concurrency)}
+	r := &run{Stack: s, request: req, pool: flow.NewPool(s.opts.Concurrency), detailsRead: map[detailRead]bool{}}
 	r.env = &flow.Env{ReadLag: s.opts.ReadLag, Timeout: s.opts.Timeout, NoWait: s.opts.NoWait}
 	r.reporter = reporter{handle: s.opts.OnEvent, turn: make(chan struct{}, 1)}
 	if s.opts.Limiter != nil {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/trueup/trueup/internal/ledger"
+	"github.com/trueup/trueup/internal/values"
 )
 
 // written records what a run has written to a task's resource, and so has to read back.
@@ -17,6 +18,13 @@ type written struct {
 	stale     map[*detail]bool // true if it must be read, false if a reply vouches for it
 	// recorded holds the ledgers as they were, so that a removal that does not take is still noticed.
 	recorded map[*field]ledger.Ledger
+}
+
+func (w *written) markStale(d *detail, mustRead bool) {
+	if w.stale == nil {
+		w.stale = map[*detail]bool{}
+	}
+	w.stale[d] = mustRead
 }
 
 // converge does the main work for a task: it creates the resource if need be, then runs the updaters.
@@ -37,7 +45,11 @@ func (r *run) converge(ctx context.Context, n *node) error {
 		return taskError(n.ref, "starting", err)
 	}
 	for _, d := range n.kind.details {
-		if created && n.needsDetail(d) && !n.startsEmpty(d) {
+		switch {
+		case !created || !n.needsDetail(d) || n.startsEmpty(d):
+		case !slices.ContainsFunc(d.fields, func(f *field) bool { return values.Empty(f.of(o.state)) }):
+			n.markStale(d, true) // Create said how it starts out
+		default:
 			if err := o.readDetail(ctx, d); err != nil {
 				return taskError(n.ref, "reading "+d.fields[0].name, err)
 			}
@@ -141,10 +153,7 @@ func (r *run) runUpdater(ctx context.Context, n *node, u *updater, c *comparison
 			n.staleList = true
 			continue
 		}
-		if n.stale == nil {
-			n.stale = map[*detail]bool{}
-		}
-		if n.stale[f.detail] = !replied; replied && err == nil {
+		if n.markStale(f.detail, !replied); replied && err == nil {
 			r.journal.replied(n, f.detail)
 		}
 	}

@@ -106,3 +106,22 @@ func TestEventsFollowEachStep(t *testing.T) {
 		equal(t, "a skipped step", seen["tcp"], " planned:0 finished:skipped0")
 	})
 }
+
+func TestPendingNamesTheCauseFirst(t *testing.T) {
+	bubble(t, cloudmock.Options{Settle: time.Minute}, func(t *testing.T, w *world) {
+		s := newSite()
+		w.up(s.nlb)
+		s.a.CIDR = "10.0.1.0/25" // the old subnet goes first, and the load balancer's interface lingers in it
+		_, err := w.stack(fi.Options{AllowReplace: true, NoWait: true}).Apply(t.Context(), all(s.nlb)...)
+		contains(t, errorAs[*fi.PendingError](t, err).Steps[0].Detail, "to be no longer in use")
+	})
+}
+
+func TestLimiterThatGivesUpBeforeTheDeadlineIsWorthARetry(t *testing.T) {
+	bubble(t, cloudmock.Options{}, func(t *testing.T, w *world) {
+		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
+		defer cancel()
+		_, err := w.stack(fi.Options{Limiter: rate.NewLimiter(0.1, 1)}).Apply(ctx, mainVPC())
+		equal(t, fmt.Sprint(err), fi.Retryable(err), true)
+	})
+}

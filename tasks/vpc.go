@@ -227,7 +227,9 @@ func (c ec2Client) createVPC(ctx context.Context, t *VPC, tags map[string]string
 		TagSpecifications:           tagSpec(ec2types.ResourceTypeVpc, tags),
 	})
 	if err == nil && out.Vpc != nil {
-		r.ID = aws.ToString(out.Vpc.VpcId)
+		r = vpcResource(*out.Vpc)
+		r.State.EnableDNSSupport, r.State.EnableDNSHostnames = aws.Bool(true), aws.Bool(false) // as every new VPC has them
+		r.Status = fi.StatusPending                                                            // so that it is seen before it is used
 	}
 	return r, err
 }

@@ -78,10 +78,11 @@ func Await(ctx context.Context, what string, timeout time.Duration, done Conditi
 	if ok, err := done(ctx); ok || err != nil {
 		return err
 	}
-	return &PendingError{What: what, Retry: 3 * interval}
+	return &PendingError{What: what, Retry: interval}
 }
 
-// Retry has wait repeat send for as long as it fails in a way that may pass. A timeout gets the last refusal.
+// Retry has wait repeat send for as long as it fails in a way that may pass. A wait that runs out or is
+// cancelled gets the last refusal.
 func Retry(send func() error, mayPass func(error) bool, wait func(Condition) error) error {
 	var refusal error
 	err := wait(func(context.Context) (bool, error) {
@@ -92,8 +93,12 @@ func Retry(send func() error, mayPass func(error) bool, wait func(Condition) err
 		refusal = err
 		return false, nil
 	})
-	if timeout := (*TimeoutError)(nil); errors.As(err, &timeout) && timeout.Last == nil {
+	var timeout *TimeoutError
+	switch {
+	case errors.As(err, &timeout) && timeout.Last == nil:
 		timeout.Last = refusal
+	case refusal != nil && (errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded)):
+		return fmt.Errorf("%w, after %w", err, refusal)
 	}
 	return err
 }

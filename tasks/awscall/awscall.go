@@ -71,6 +71,9 @@ func send[In, Out, Opt any](ctx context.Context, method func(context.Context, *I
 		}
 		if env.Limit != nil {
 			if err := env.Limit(ctx); err != nil {
+				if _, bounded := ctx.Deadline(); bounded && ctx.Err() == nil { // a limiter may give up ahead of the deadline
+					err = fmt.Errorf("%w (%w)", err, context.DeadlineExceeded)
+				}
 				return nil, failures > 0, fmt.Errorf("%s: waiting for the rate limiter: %w", op.name, err)
 			}
 		}
