@@ -102,6 +102,9 @@
 //     and a write too can miss a resource that was just made.
 //   - A dry run that would have failed returns that failure. AWS checks less in one.
 //   - Credentials and permissions are not checked.
+//   - There is no STS. The AWS provider for OpenTofu needs skip_credentials_validation and
+//     skip_requesting_account_id, and so does not know its account: it plans a change to each
+//     aws_vpc_security_group_ingress_rule that names a group. aws_security_group_rule is not affected.
 //   - One checker decides a target's health, where AWS has several. A check takes no
 //     time, and a target that is told to fail always has the reason Target.FailedHealthChecks.
 //   - Elb.InternalError is reported only for a probe whose path cannot be put in a URL.

@@ -45,6 +45,7 @@ func environment(home string) []string {
 	return []string{
 		"PATH=" + os.Getenv("PATH"), "HOME=" + home, "AWS_EC2_METADATA_DISABLED=true",
 		"AWS_ACCESS_KEY_ID=dummy", "AWS_SECRET_ACCESS_KEY=dummy", "AWS_REGION=" + region,
+		"MOTO_EC2_LOAD_DEFAULT_AMIS=false", "CHECKPOINT_DISABLE=1",
 	}
 }
 
