@@ -94,29 +94,7 @@
 // against an AWS account. Match on codes: where the evidence gives no message, the
 // mock has its own.
 //
-//   - An account starts empty, without a default VPC.
-//   - Listings are in order of creation. AWS promises no order.
-//   - A passing state, such as pending or associating, lasts for [Options.Settle].
-//     Without that, it shows only in the reply to the call that started it.
-//   - Every read lags by the same time. On AWS a later read can show an earlier state,
-//     and a write too can miss a resource that was just made.
-//   - A dry run that would have failed returns that failure. AWS checks less in one.
-//   - Credentials and permissions are not checked.
-//   - There is no STS. The AWS provider for OpenTofu needs skip_credentials_validation and
-//     skip_requesting_account_id, and so does not know its account: it plans a change to each
-//     aws_vpc_security_group_ingress_rule that names a group. aws_security_group_rule is not affected.
-//   - One checker decides a target's health, where AWS has several. A check takes no
-//     time, and a target that is told to fail always has the reason Target.FailedHealthChecks.
-//   - Elb.InternalError is reported only for a probe whose path cannot be put in a URL.
-//   - Every Lambda function exists, and so does every S3 bucket but [Options.MissingBuckets].
-//   - A load balancer has one interface in each subnet, with one IPv4 address. Its zones
-//     report only the addresses that were asked for. Outside us-east-1 its hosted zone is made up.
-//   - A load balancer's quotas on targets are checked only when targets are registered.
-//   - The evidence is unclear on these, and the mock accepts them: changing the
-//     attributes of a target group of type alb, an empty list of attributes, an
-//     empty cookie name, removing an absent tag, an IPv6 target group in a VPC
-//     without IPv6.
-//   - The evidence is unclear on these, and the mock refuses them: repeating
-//     CreateTargetGroup with other health check settings, and booleans or protocol
-//     versions in another letter case.
+// Credentials and permissions are not checked, an account starts empty, listings are in
+// order of creation, and every read lags by the same time. The whole list is in
+// docs/testing.md.
 package cloudmock

@@ -86,6 +86,8 @@ type TargetGroup struct {
 	TargetPolicy fi.Policy
 	// Gate keeps traffic where it is until this group, or its new targets, are healthy. Default: no waiting.
 	Gate *HealthGate
+
+	outside map[string]bool // the keys of the targets that are outside the VPC
 }
 
 // OutputCloudName is the key of a resource's name in AWS in [fi.Result.Output].
@@ -157,6 +159,7 @@ func prepareTargetGroup(t *TargetGroup, p *fi.Problems) {
 	}
 	if known || t.Shared {
 		prepareTargets(t, p)
+		t.setOutsideAside()
 	}
 	prepareGate(t, p)
 }

@@ -28,7 +28,7 @@ type Target struct {
 	// Port is where the target listens. The default is the group's port.
 	Port int32
 	// OutsideVPC marks an address that is in none of the VPC's subnets. It is implied if the
-	// address is outside the blocks of a VPC that the stack owns.
+	// address is outside the blocks of a VPC that the stack owns. It steers the registration and is not compared.
 	OutsideVPC bool
 	// QUICServerID is required in a QUIC or TCP_QUIC group.
 	QUICServerID string
@@ -167,19 +167,37 @@ func (c elbClient) members(ctx context.Context, arn string, typ types.TargetType
 func (c elbClient) readTargets(ctx context.Context, r fi.Resource[TargetGroup]) error {
 	members, err := c.members(ctx, r.ID, r.State.TargetType)
 	r.State.Targets = mapped(members, func(m member) Target { return m.Target })
+	r.State.setOutsideAside()
 	return err
 }
 
-func (t Target) description() types.TargetDescription {
-	d := types.TargetDescription{Id: aws.String(t.id()), Port: optional(t.Port), QuicServerId: optional(t.QUICServerID)}
-	if t.OutsideVPC {
-		d.AvailabilityZone = aws.String(allZones)
+// setOutsideAside takes OutsideVPC out of the comparison. An application group works it out by itself,
+// so it can read back as set when it was not asked for.
+func (t *TargetGroup) setOutsideAside() {
+	t.outside = nil
+	for i := range t.Targets {
+		if target := &t.Targets[i]; target.OutsideVPC {
+			if t.outside == nil {
+				t.outside = map[string]bool{}
+			}
+			t.outside[target.key()], target.OutsideVPC = true, false
+		}
 	}
-	return d
 }
 
-func (c elbClient) register(ctx context.Context, arn string, targets []Target) error {
-	for batch := range slices.Chunk(mapped(targets, Target.description), maxTargetsPerCall) {
+// descriptions returns some of the group's targets in the SDK's terms.
+func (t *TargetGroup) descriptions(targets []Target) []types.TargetDescription {
+	return mapped(targets, func(target Target) types.TargetDescription {
+		d := types.TargetDescription{Id: aws.String(target.id()), Port: optional(target.Port), QuicServerId: optional(target.QUICServerID)}
+		if t.outside[target.key()] {
+			d.AvailabilityZone = aws.String(allZones)
+		}
+		return d
+	})
+}
+
+func (c elbClient) register(ctx context.Context, arn string, targets []types.TargetDescription) error {
+	for batch := range slices.Chunk(targets, maxTargetsPerCall) {
 		if _, err := awscall.Do(ctx, c.api.RegisterTargets, &elbv2.RegisterTargetsInput{TargetGroupArn: &arn, Targets: batch}); err != nil {
 			return err
 		}
@@ -187,8 +205,8 @@ func (c elbClient) register(ctx context.Context, arn string, targets []Target) e
 	return nil
 }
 
-func (c elbClient) deregister(ctx context.Context, arn string, targets []Target) error {
-	for batch := range slices.Chunk(mapped(targets, Target.description), maxTargetsPerCall) {
+func (c elbClient) deregister(ctx context.Context, arn string, targets []types.TargetDescription) error {
+	for batch := range slices.Chunk(targets, maxTargetsPerCall) {
 		if _, err := awscall.Do(ctx, c.api.DeregisterTargets, &elbv2.DeregisterTargetsInput{TargetGroupArn: &arn, Targets: batch}); err != nil {
 			return err
 		}
@@ -205,16 +223,16 @@ func (c elbClient) setTargets(ctx context.Context, ch *fi.Change[TargetGroup]) e
 	if ch.Desired.single() {
 		first, removed = append(first, removed...), nil
 	}
-	if err := c.deregister(ctx, ch.ID, first); err != nil {
+	if err := c.deregister(ctx, ch.ID, ch.Actual.descriptions(first)); err != nil {
 		return err
 	}
-	if err := c.register(ctx, ch.ID, append(added, altered...)); err != nil {
+	if err := c.register(ctx, ch.ID, ch.Desired.descriptions(append(added, altered...))); err != nil {
 		return err
 	}
 	if err := c.gateTargets(ctx, ch, removed); err != nil {
 		return err
 	}
-	return c.deregister(ctx, ch.ID, removed)
+	return c.deregister(ctx, ch.ID, ch.Actual.descriptions(removed))
 }
 
 // drainTime returns the deregistration delay of a group that has targets.

@@ -104,3 +104,12 @@ func TestLoopbackTargetsAreForAMockThatProbes(t *testing.T) {
 	s.api.Targets = ips("127.0.0.1")
 	equal(t, "target", w.members(w.up(s.api).ID(s.api)), "127.0.0.1")
 }
+
+func TestTargetThatAWSFindsOutsideTheVPCConverges(t *testing.T) {
+	w, s := newWorld(t), newSite()
+	s.web.Targets = ips("10.0.9.10") // in the VPC's block, but in no subnet
+	arn := w.up(s.web).ID(s.web)
+	s.web.Targets = ips("10.0.9.11")
+	w.up(s.web)
+	equal(t, "targets", w.members(arn), "10.0.9.11")
+}
