@@ -8,9 +8,13 @@ require (
 	github.com/aws/aws-sdk-go-v2/service/ec2 v1.356.1
 	github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2 v1.65.2
 	github.com/aws/smithy-go v1.31.2
+	github.com/go-logr/logr v1.4.1
 	github.com/jmespath/go-jmespath v0.4.0
 	go.yaml.in/yaml/v3 v3.0.6
+	golang.org/x/term v0.40.0
+	golang.org/x/time v0.14.0
 	k8s.io/klog/v2 v2.140.0
+	pgregory.net/rapid v1.2.0
 )
 
 require (
@@ -25,9 +29,5 @@ require (
 	github.com/aws/aws-sdk-go-v2/service/sso v1.41.2 // indirect
 	github.com/aws/aws-sdk-go-v2/service/ssooidc v1.46.2 // indirect
 	github.com/aws/aws-sdk-go-v2/service/sts v1.57.2 // indirect
-	github.com/go-logr/logr v1.4.1 // indirect
 	golang.org/x/sys v0.41.0 // indirect
-	golang.org/x/term v0.40.0 // indirect
-	golang.org/x/time v0.14.0 // indirect
-	pgregory.net/rapid v1.2.0 // indirect
 )
