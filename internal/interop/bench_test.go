@@ -5,10 +5,10 @@ package interop
 import (
 	"context"
 	"fmt"
-	"io"
 	"net/http"
 	"net/http/httptest"
-	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -23,59 +23,68 @@ import (
 	"github.com/trueup/trueup/tasks"
 )
 
-// BenchmarkWire has one SDK client make the same calls, one at a time, of the mock's server and of moto.
-// The x-moto ratio includes the SDK's own work on each call; x-moto-http counts only the HTTP exchanges,
-// and x-moto-cpu only the servers' processor time, which bounds what each can serve to many clients.
+// BenchmarkWire has SDK clients make the same calls of the mock's server and of moto. One client at a time
+// measures the round trip, and several measure what a server can serve. The clients' own work runs on the
+// same processors, and counts against both servers.
 func BenchmarkWire(b *testing.B) {
 	mock, moto := startMock(b), startMoto(b)
-	var ours, theirs rate
-	for b.Loop() {
-		ours, theirs = measure(b.Context(), mock), measure(b.Context(), moto)
+	for _, clients := range []int{1, 8} {
+		b.Run(fmt.Sprint("clients=", clients), func(b *testing.B) {
+			var ours, theirs rate
+			for b.Loop() {
+				ours, theirs = measure(b.Context(), mock, clients), measure(b.Context(), moto, clients)
+			}
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(ours.wall, "mock-calls/s")
+			b.ReportMetric(theirs.wall, "moto-calls/s")
+			b.ReportMetric(ours.wall/theirs.wall, "x-moto")
+			b.ReportMetric(ours.cpu/theirs.cpu, "x-moto-cpu")
+		})
 	}
-	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(ours.whole, "mock-calls/s")
-	b.ReportMetric(theirs.whole, "moto-calls/s")
-	b.ReportMetric(ours.whole/theirs.whole, "x-moto")
-	b.ReportMetric(ours.http/theirs.http, "x-moto-http")
-	b.ReportMetric(ours.cpu/theirs.cpu, "x-moto-cpu")
 }
 
-// rate is in calls a second.
-type rate struct{ whole, http, cpu float64 }
+// rate is in calls for each second on the clock, and for each second of the server's processor time.
+type rate struct{ wall, cpu float64 }
 
-// meter counts and times HTTP exchanges, for one caller at a time.
+// meter counts HTTP exchanges.
 type meter struct {
 	transport http.Transport
-	calls     float64
-	took      time.Duration
+	calls     atomic.Int64
 }
 
 func (m *meter) Do(r *http.Request) (*http.Response, error) {
-	start := time.Now()
-	reply, err := m.transport.RoundTrip(r)
-	if err != nil {
-		return nil, err
-	}
-	body := must(io.ReadAll(reply.Body))
-	check(reply.Body.Close())
-	m.calls, m.took = m.calls+1, m.took+time.Since(start)
-	reply.Body = io.NopCloser(strings.NewReader(string(body)))
-	return reply, nil
+	m.calls.Add(1)
+	return m.transport.RoundTrip(r)
 }
 
-func measure(ctx context.Context, s server) rate {
-	cfg, m := config(s.url), &meter{}
+func measure(ctx context.Context, s server, clients int) rate {
+	m := &meter{transport: http.Transport{MaxIdleConnsPerHost: clients}}
 	defer m.transport.CloseIdleConnections()
-	cfg.HTTPClient, cfg.RetryMaxAttempts = m, 1
-	network, balancing := ec2.NewFromConfig(cfg), elbv2.NewFromConfig(cfg)
-	mixOfCalls(ctx, network, balancing) // moto loads a service on its first call.
-	m.calls, m.took = 0, 0
-	start, cpu := time.Now(), s.cpuSeconds()
-	for time.Since(start) < 3*time.Second {
-		mixOfCalls(ctx, network, balancing)
+	var mixes []func()
+	for _, region := range regions[:clients] {
+		cfg := config(s.url)
+		cfg.Region, cfg.HTTPClient, cfg.RetryMaxAttempts = region, m, 1
+		network, balancing := ec2.NewFromConfig(cfg), elbv2.NewFromConfig(cfg)
+		mixes = append(mixes, func() { mixOfCalls(ctx, network, balancing) })
+		mixes[len(mixes)-1]() // moto loads a service and a region on their first call.
 	}
-	return rate{m.calls / time.Since(start).Seconds(), m.calls / m.took.Seconds(), m.calls / (s.cpuSeconds() - cpu)}
+	m.calls.Store(0)
+	start, cpu := time.Now(), s.cpuSeconds()
+	var wg sync.WaitGroup
+	for _, mix := range mixes {
+		wg.Go(func() {
+			for time.Since(start) < 3*time.Second {
+				mix()
+			}
+		})
+	}
+	wg.Wait()
+	calls := float64(m.calls.Load())
+	return rate{calls / time.Since(start).Seconds(), calls / (s.cpuSeconds() - cpu)}
 }
+
+// regions gives each client one of its own, so that all do the same work and none meets another's resources.
+var regions = []string{"us-east-1", "us-east-2", "us-west-1", "us-west-2", "eu-west-1", "eu-west-2", "eu-west-3", "eu-north-1"}
 
 // mixOfCalls creates, changes, reads and deletes a VPC and a target group.
 func mixOfCalls(ctx context.Context, network *ec2.Client, balancing *elbv2.Client) {
