@@ -13,7 +13,7 @@ import (
 )
 
 // apply shows the plan, asks and carries it out. It serves destroy as well.
-func (s *session) apply(ctx context.Context, progress *progress) (err error) {
+func (s *invocation) apply(ctx context.Context, progress *progress) (err error) {
 	out := s.text()
 	if err := s.showPlan(ctx); err != nil || s.plan.Empty() {
 		return err
@@ -41,7 +41,7 @@ func (s *session) apply(ctx context.Context, progress *progress) (err error) {
 	return err
 }
 
-func (s *session) confirm(ctx context.Context) error {
+func (s *invocation) confirm(ctx context.Context) error {
 	s.stderr.print("\n" + s.stderr.paint(bold, s.question()) + " [yes/no] ")
 	answers := make(chan string, 1)
 	go func() { answers <- readLine(s.Stdin) }()
@@ -63,7 +63,7 @@ func (s *session) confirm(ctx context.Context) error {
 	}
 }
 
-func (s *session) question() string {
+func (s *invocation) question() string {
 	name, destroyed := values.Quote(s.stack.Name()), 0
 	for _, step := range s.plan.Steps {
 		if step.Destructive() {

@@ -49,7 +49,7 @@ const (
 // Run carries out the command in args, which do not include the program's name, and returns the code
 // to exit with. It has then printed any error. If it is stopped at the question, a read of Stdin stays pending.
 func Run(ctx context.Context, program Program, args []string) int {
-	s := newSession(program)
+	s := newInvocation(program)
 	if s.Stdin == os.Stdin {
 		var release context.CancelFunc
 		ctx, release = signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
@@ -67,8 +67,8 @@ func quiet(ctx context.Context) context.Context {
 	return klog.NewContext(ctx, logr.Discard())
 }
 
-// session is the state of one call of Run.
-type session struct {
+// invocation is the state of one call of Run.
+type invocation struct {
 	Program
 	arguments
 	stdout, stderr *screen
@@ -79,25 +79,25 @@ type session struct {
 	result *fi.Result
 }
 
-func newSession(p Program) *session {
+func newInvocation(p Program) *invocation {
 	if p.Name == "" && len(os.Args) > 0 {
 		p.Name = filepath.Base(os.Args[0])
 	}
 	if p.Stdin == nil {
 		p.Stdin = os.Stdin
 	}
-	return &session{Program: p, stdout: newScreen(p.Stdout, os.Stdout), stderr: newScreen(p.Stderr, os.Stderr)}
+	return &invocation{Program: p, stdout: newScreen(p.Stdout, os.Stdout), stderr: newScreen(p.Stderr, os.Stderr)}
 }
 
 // text returns where the output for people goes.
-func (s *session) text() *screen {
+func (s *invocation) text() *screen {
 	if s.json {
 		return s.stderr
 	}
 	return s.stdout
 }
 
-func (s *session) run(ctx context.Context, args []string) error {
+func (s *invocation) run(ctx context.Context, args []string) error {
 	flags, err := s.flagSet(s.Flags)
 	if err != nil {
 		return err
@@ -122,7 +122,7 @@ func (s *session) run(ctx context.Context, args []string) error {
 	return s.apply(ctx, progress)
 }
 
-func (s *session) setUp(ctx context.Context, opts fi.Options) (err error) {
+func (s *invocation) setUp(ctx context.Context, opts fi.Options) (err error) {
 	if s.Setup == nil {
 		return errors.New("the program has no Setup; set it to a function that returns the stack and its tasks")
 	}
@@ -133,7 +133,7 @@ func (s *session) setUp(ctx context.Context, opts fi.Options) (err error) {
 }
 
 // finish reports how the command ended, and returns the exit code.
-func (s *session) finish(ctx context.Context, err error) int {
+func (s *invocation) finish(ctx context.Context, err error) int {
 	if s.json {
 		s.printJSON(err)
 	}

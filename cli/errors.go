@@ -32,14 +32,14 @@ func safeLines(texts []string) []string {
 	return lines
 }
 
-func (s *session) printErrors(lines []string) {
+func (s *invocation) printErrors(lines []string) {
 	for _, line := range lines {
 		s.stderr.print(s.stderr.paint(red, "Error:") + " " + line + "\n")
 	}
 }
 
 // printStopped leaves out the errors that come only from stopping.
-func (s *session) printStopped(err error) {
+func (s *invocation) printStopped(err error) {
 	if s.result == nil || len(s.result.Steps) == 0 {
 		if !errors.Is(err, context.Canceled) {
 			s.printErrors(messages(err))

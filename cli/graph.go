@@ -20,7 +20,7 @@ type vertex struct {
 
 var graphFormats = map[string]func([]vertex) string{"mermaid": mermaid, "dot": dot}
 
-func (s *session) graph() error {
+func (s *invocation) graph() error {
 	graph, err := vertices(s.tasks)
 	if err != nil {
 		return err

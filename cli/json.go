@@ -42,7 +42,7 @@ type jsonDiff struct {
 }
 
 // printJSON prints as much as the command got to know before it ended with err.
-func (s *session) printJSON(err error) {
+func (s *invocation) printJSON(err error) {
 	doc := jsonPlan{FormatVersion: formatVersion, Steps: []jsonStep{}, Warnings: []string{}, Errors: messages(err)}
 	doc.Converged = err == nil && (s.plan.Empty() || s.result != nil)
 	if s.stack != nil {

@@ -8,7 +8,7 @@ import (
 )
 
 // showPlan makes the plan and prints it. A plan that comes with an error is shown too.
-func (s *session) showPlan(ctx context.Context) (err error) {
+func (s *invocation) showPlan(ctx context.Context) (err error) {
 	if s.destroy {
 		s.plan, err = s.stack.PlanDestroy(ctx)
 	} else {
