@@ -19,10 +19,14 @@ soak:
 lint:
 	go vet -tags interop ./...
 	golangci-lint run --build-tags interop ./...
+	cd examples/operator && go vet -tags interop ./... && golangci-lint run --build-tags interop ./...
+	.ci/apidiff
 
 # Needs the programs that .ci/run installs.
 interop:
-	go test -tags interop -p 1 -run Etcd ./tasks/rollout
+	go test -tags interop -run Etcd ./tasks/rollout
+	go test -tags interop -timeout 30m ./internal/interop
+	cd examples/operator && go test -tags interop ./...
 
 # Needs moto and OpenTofu, as .ci/run installs them. Run it on a quiet machine.
 bench:
