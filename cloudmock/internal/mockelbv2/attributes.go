@@ -1,6 +1,9 @@
 package mockelbv2
 
 import (
+	"fmt"
+	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 )
@@ -38,6 +41,23 @@ func (t attributeTable[T]) each(resource T, set map[string]string, visit func(ke
 			visit(a.key, a.initial(resource))
 		}
 	}
+}
+
+// withAttributes returns the stored attributes with the changes. It copies, since lagging reads still see the old map.
+func withAttributes(stored, changes map[string]string) map[string]string {
+	merged := make(map[string]string, len(stored)+len(changes))
+	maps.Copy(merged, stored)
+	maps.Copy(merged, changes)
+	return merged
+}
+
+var attributeKey = regexp.MustCompile(`^[a-zA-Z0-9._]+$`)
+
+// attributeKey checks the form of the key at index i of a call. Source: the API model.
+func (c *constraints) attributeKey(i int, key string) {
+	member := fmt.Sprintf("attributes.%d.member.key", i+1)
+	c.length(member, &key, 0, 256)
+	c.pattern(member, &key, attributeKey)
 }
 
 // Source: preflight, tg-attr-boolean-value.

@@ -1,7 +1,6 @@
 package mockelbv2
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -130,25 +129,6 @@ func (s Service) DescribeListenerCertificates(_ context.Context, in *elbv2.Descr
 	for _, arn := range l.certificates {
 		all = append(all, types.Certificate{CertificateArn: &arn, IsDefault: aws.Bool(false)})
 	}
-	page, marker, err := pageByIndex(s, "certificate", all, in.Marker, in.PageSize, false)
+	page, marker, err := describeSlice(s, "certificate", paging{marker: in.Marker, size: in.PageSize}, all)
 	return &elbv2.DescribeListenerCertificatesOutput{Certificates: page, NextMarker: marker}, err
-}
-
-// pageByIndex pages a list whose items have no position of their own. Named is true if the call names them.
-func pageByIndex[T any](s Service, listing string, all []T, marker *string, size *int32, named bool) ([]T, *string, error) {
-	var c constraints
-	c.between("pageSize", size, 1, maxPageSize)
-	from, err := naming{arnType: listing}.resume(s, marker, named)
-	if err := cmp.Or(c.err(), err); err != nil {
-		return nil, nil, err
-	}
-	rest := func(yield func(store.Position, T) bool) {
-		for i := from.After; i < store.Position(len(all)); i++ {
-			if !yield(i+1, all[i]) {
-				return
-			}
-		}
-	}
-	page, next := core.Page(s.Region, listing, from, rest, int(cmp.Or(aws.ToInt32(size), maxPageSize)))
-	return page, next, nil
 }

@@ -72,16 +72,3 @@ func (k kind[T]) delete(s Service, arn string) {
 	k.table.Delete(s.DB, arn)
 	tagsByARN.Delete(s.DB, arn)
 }
-
-// maxPageSize is also the size of a page that names none. Source: SDK, DescribeTargetGroupsInput.
-const maxPageSize = 400
-
-// resume returns where a page starts. Named is true if the call names its resources.
-func (n naming) resume(s Service, marker *string, named bool) (core.Cursor, error) {
-	from, ok := s.Resume(n.arnType, marker)
-	if !ok {
-		return from, invalid("The marker '%s' is not valid", *marker)
-	}
-	from.Filled = from.Filled || named
-	return from, nil
-}

@@ -10,7 +10,6 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 
 	"github.com/trueup/trueup/cloudmock/internal/core"
-	"github.com/trueup/trueup/cloudmock/internal/store"
 )
 
 func init() { core.Register(API, Service.DescribeAccountLimits, "Marker", "PageSize") }
@@ -54,21 +53,10 @@ func (s Service) accountLimits() []accountLimit {
 
 // DescribeAccountLimits lists the quotas. Source: cases limits-listed and limits-page-size.
 func (s Service) DescribeAccountLimits(_ context.Context, in *elbv2.DescribeAccountLimitsInput, _ ...func(*elbv2.Options)) (*elbv2.DescribeAccountLimitsOutput, error) {
-	var c constraints
-	c.between("pageSize", in.PageSize, 1, maxPageSize)
-	listing := naming{arnType: "limits"}
-	from, err := listing.resume(s, in.Marker, false)
-	if err := cmp.Or(c.err(), err); err != nil {
-		return nil, err
-	}
-	remaining := func(yield func(store.Position, types.Limit) bool) {
-		for i, l := range s.accountLimits() {
-			position := store.Position(i + 1)
-			if position > from.After && !yield(position, types.Limit{Name: &l.name, Max: aws.String(strconv.Itoa(l.max))}) {
-				return
-			}
-		}
-	}
-	page, marker := core.Page(s.Region, listing.arnType, from, remaining, int(aws.ToInt32(in.PageSize)))
-	return &elbv2.DescribeAccountLimitsOutput{Limits: page, NextMarker: marker}, nil
+	page, marker, err := describeSlice(s, "limits", paging{marker: in.Marker, size: in.PageSize}, s.accountLimits())
+	return &elbv2.DescribeAccountLimitsOutput{Limits: core.Map(page, accountLimit.reply), NextMarker: marker}, err
+}
+
+func (l accountLimit) reply() types.Limit {
+	return types.Limit{Name: &l.name, Max: aws.String(strconv.Itoa(l.max))}
 }

@@ -3,7 +3,6 @@ package mockelbv2
 import (
 	"cmp"
 	"context"
-	"iter"
 	"reflect"
 	"strings"
 
@@ -128,21 +127,12 @@ func (s Service) childARN(parent string, child naming) string {
 // DescribeListeners lists a load balancer's listeners, or those named, which must all exist.
 // Source: cases listener-describe-needs-a-subject, listener-paging and listener-delete.
 func (s Service) DescribeListeners(_ context.Context, in *elbv2.DescribeListenersInput, _ ...func(*elbv2.Options)) (*elbv2.DescribeListenersOutput, error) {
-	var c constraints
-	c.between("pageSize", in.PageSize, 1, maxPageSize)
-	from, err := listeners.resume(s, in.Marker, len(in.ListenerArns) > 0)
-	if err := cmp.Or(c.err(), err); err != nil {
-		return nil, err
-	}
-	selected, err := s.selectListeners(in, from.After)
-	if err != nil {
-		return nil, err
-	}
-	page, marker := core.Page(s.Region, listeners.arnType, from, selected, int(cmp.Or(aws.ToInt32(in.PageSize), maxPageSize)))
-	return &elbv2.DescribeListenersOutput{Listeners: core.Map(page, s.listenerReply), NextMarker: marker}, nil
+	page, marker, err := describe(s, listeners.arnType, paging{in.Marker, in.PageSize, len(in.ListenerArns) > 0},
+		func(after store.Position) (listing[listener], error) { return s.selectListeners(in, after) })
+	return &elbv2.DescribeListenersOutput{Listeners: core.Map(page, s.listenerReply), NextMarker: marker}, err
 }
 
-func (s Service) selectListeners(in *elbv2.DescribeListenersInput, after store.Position) (iter.Seq2[store.Position, listener], error) {
+func (s Service) selectListeners(in *elbv2.DescribeListenersInput, after store.Position) (listing[listener], error) {
 	switch named := len(in.ListenerArns) > 0; {
 	case named && in.LoadBalancerArn != nil:
 		return nil, invalid("Listener ARNs and a load balancer ARN cannot be specified at the same time")
@@ -153,20 +143,6 @@ func (s Service) selectListeners(in *elbv2.DescribeListenersInput, after store.P
 	}
 	_, err := loadBalancers.get(s, *in.LoadBalancerArn)
 	return listenersByLoadBalancer.After(s.DB, *in.LoadBalancerArn, after), err
-}
-
-// allOf lists the resources that a describe call names, or fails if any is absent.
-// The limit is reported for rules and inferred for listeners.
-func (k kind[T]) allOf(s Service, arns []string, after store.Position, plural string) (iter.Seq2[store.Position, T], error) {
-	if len(arns) > maxDescribed {
-		return nil, invalid("You cannot describe more than '%d' %s at a time", maxDescribed, plural)
-	}
-	for _, arn := range arns {
-		if _, ok := k.table.Get(s.DB, arn); !ok {
-			return nil, cmp.Or[error](k.checkARN(s, arn), core.Errorf(k.notFoundCode, "One or more %s not found", plural))
-		}
-	}
-	return k.table.Among(s.DB, arns, after), nil
 }
 
 // ModifyListener changes the members that it is given.

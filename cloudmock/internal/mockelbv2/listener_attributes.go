@@ -2,7 +2,6 @@ package mockelbv2
 
 import (
 	"context"
-	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -119,10 +118,7 @@ func (s Service) ModifyListenerAttributes(_ context.Context, in *elbv2.ModifyLis
 		}
 		set[key] = value
 	}
-	merged := map[string]string{}
-	maps.Copy(merged, l.attributes)
-	maps.Copy(merged, set)
-	l.attributes = merged
+	l.attributes = withAttributes(l.attributes, set)
 	listeners.table.Put(s.DB, *l.ListenerArn, l)
 	return &elbv2.ModifyListenerAttributesOutput{Attributes: l.attributeList()}, nil
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"iter"
 	"regexp"
 	"slices"
 	"strconv"
@@ -218,22 +217,13 @@ func (s Service) hostedZone(inUSEast1 string) *string {
 // DescribeLoadBalancers lists all load balancers, or those named, which must all exist.
 // Source: cases lb-describe-unknown-name, lb-describe-paging and lb-arn-of-another-account.
 func (s Service) DescribeLoadBalancers(_ context.Context, in *elbv2.DescribeLoadBalancersInput, _ ...func(*elbv2.Options)) (*elbv2.DescribeLoadBalancersOutput, error) {
-	var c constraints
-	c.between("pageSize", in.PageSize, 1, maxPageSize)
-	from, err := loadBalancers.resume(s, in.Marker, len(in.Names)+len(in.LoadBalancerArns) > 0)
-	if err := cmp.Or(c.err(), err); err != nil {
-		return nil, err
-	}
-	selected, err := s.selectLoadBalancers(in, from.After)
-	if err != nil {
-		return nil, err
-	}
-	page, marker := core.Page(s.Region, loadBalancers.arnType, from, selected, int(cmp.Or(aws.ToInt32(in.PageSize), maxPageSize)))
-	return &elbv2.DescribeLoadBalancersOutput{LoadBalancers: core.Map(page, s.loadBalancerReply), NextMarker: marker}, nil
+	page, marker, err := describe(s, loadBalancers.arnType, paging{in.Marker, in.PageSize, len(in.Names)+len(in.LoadBalancerArns) > 0},
+		func(after store.Position) (listing[loadBalancer], error) { return s.selectLoadBalancers(in, after) })
+	return &elbv2.DescribeLoadBalancersOutput{LoadBalancers: core.Map(page, s.loadBalancerReply), NextMarker: marker}, err
 }
 
 // Source of the limit: SDK, DescribeLoadBalancersInput, for ARNs. For names it is inferred.
-func (s Service) selectLoadBalancers(in *elbv2.DescribeLoadBalancersInput, after store.Position) (iter.Seq2[store.Position, loadBalancer], error) {
+func (s Service) selectLoadBalancers(in *elbv2.DescribeLoadBalancersInput, after store.Position) (listing[loadBalancer], error) {
 	switch named := len(in.Names) + len(in.LoadBalancerArns); {
 	case named == 0:
 		return loadBalancers.table.After(s.DB, after), nil

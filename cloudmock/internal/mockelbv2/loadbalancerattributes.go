@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -125,7 +124,6 @@ func (s Service) ModifyLoadBalancerAttributes(_ context.Context, in *elbv2.Modif
 		return nil, err
 	}
 	set := map[string]string{}
-	maps.Copy(set, b.attributes)
 	for _, a := range in.Attributes {
 		key, value := aws.ToString(a.Key), aws.ToString(a.Value)
 		if err := b.checkAttribute(key, value); err != nil {
@@ -135,8 +133,8 @@ func (s Service) ModifyLoadBalancerAttributes(_ context.Context, in *elbv2.Modif
 			set[key] = value
 		}
 	}
-	b.attributes = set
-	if err := s.checkLogs(set); err != nil {
+	b.attributes = withAttributes(b.attributes, set)
+	if err := s.checkLogs(b.attributes); err != nil {
 		return nil, err
 	}
 	loadBalancers.table.Put(s.DB, *b.LoadBalancerArn, b)
@@ -153,10 +151,9 @@ func checkLoadBalancerKeys(attributes []types.LoadBalancerAttribute) error {
 	var repeated error
 	seen := map[string]bool{}
 	for i, a := range attributes {
-		member, key := fmt.Sprintf("attributes.%d.member.", i+1), aws.ToString(a.Key)
-		c.length(member+"key", &key, 0, 256)
-		c.pattern(member+"key", &key, attributeKey)
-		c.length(member+"value", a.Value, 0, 1024)
+		key := aws.ToString(a.Key)
+		c.attributeKey(i, key)
+		c.length(fmt.Sprintf("attributes.%d.member.value", i+1), a.Value, 0, 1024)
 		if seen[key] {
 			repeated = invalid("Attribute key '%s' has been specified more than once", key)
 		}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"iter"
 	"slices"
 	"strconv"
 
@@ -96,21 +95,12 @@ func (s Service) setRule(e entrance, r rule, conditions []types.RuleCondition, a
 // DescribeRules lists a listener's rules by priority, or those named, which must all exist.
 // Source: cases rule-order, rule-paging, rule-describe-needs-a-subject and rule-goes-with-listener.
 func (s Service) DescribeRules(_ context.Context, in *elbv2.DescribeRulesInput, _ ...func(*elbv2.Options)) (*elbv2.DescribeRulesOutput, error) {
-	var c constraints
-	c.between("pageSize", in.PageSize, 1, maxPageSize)
-	from, err := rules.resume(s, in.Marker, len(in.RuleArns) > 0)
-	if err := cmp.Or(c.err(), err); err != nil {
-		return nil, err
-	}
-	selected, err := s.selectRules(in, from.After)
-	if err != nil {
-		return nil, err
-	}
-	page, marker := core.Page(s.Region, rules.arnType, from, selected, int(cmp.Or(aws.ToInt32(in.PageSize), maxPageSize)))
-	return &elbv2.DescribeRulesOutput{Rules: core.Map(page, rule.reply), NextMarker: marker}, nil
+	page, marker, err := describe(s, rules.arnType, paging{in.Marker, in.PageSize, len(in.RuleArns) > 0},
+		func(after store.Position) (listing[rule], error) { return s.selectRules(in, after) })
+	return &elbv2.DescribeRulesOutput{Rules: core.Map(page, rule.reply), NextMarker: marker}, err
 }
 
-func (s Service) selectRules(in *elbv2.DescribeRulesInput, after store.Position) (iter.Seq2[store.Position, rule], error) {
+func (s Service) selectRules(in *elbv2.DescribeRulesInput, after store.Position) (listing[rule], error) {
 	switch named := len(in.RuleArns) > 0; {
 	case named && in.ListenerArn != nil:
 		return nil, invalid("Rule ARNs and a listener ARN cannot be specified at the same time")
@@ -123,7 +113,7 @@ func (s Service) selectRules(in *elbv2.DescribeRulesInput, after store.Position)
 	return s.rankedRules(*in.ListenerArn, after), err
 }
 
-func (s Service) rankedRules(listenerARN string, after store.Position) iter.Seq2[store.Position, rule] {
+func (s Service) rankedRules(listenerARN string, after store.Position) listing[rule] {
 	var ranked []rule
 	for _, r := range rulesByListener.After(s.DB, listenerARN, 0) {
 		if r.rank() > after {

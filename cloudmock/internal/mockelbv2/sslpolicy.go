@@ -146,6 +146,6 @@ func (s Service) DescribeSSLPolicies(_ context.Context, in *elbv2.DescribeSSLPol
 		return len(in.Names) > 0 && !slices.Contains(in.Names, *p.Name) ||
 			in.LoadBalancerType != "" && !slices.Contains(p.SupportedLoadBalancerTypes, string(in.LoadBalancerType))
 	})
-	page, marker, err := pageByIndex(s, "sslpolicy", selected, in.Marker, in.PageSize, len(in.Names) > 0)
+	page, marker, err := describeSlice(s, "sslpolicy", paging{in.Marker, in.PageSize, len(in.Names) > 0}, selected)
 	return &elbv2.DescribeSSLPoliciesOutput{SslPolicies: page, NextMarker: marker}, err
 }

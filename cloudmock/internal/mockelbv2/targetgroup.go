@@ -3,7 +3,6 @@ package mockelbv2
 import (
 	"cmp"
 	"context"
-	"iter"
 	"reflect"
 	"regexp"
 	"slices"
@@ -225,22 +224,14 @@ func checkOptions(g targetGroup) error {
 // DescribeTargetGroups lists all groups, those of a load balancer, or those named, which must all exist.
 // Source: suite, op_contract_describe_target_groups; SDK, DescribeTargetGroupsInput.
 func (s Service) DescribeTargetGroups(_ context.Context, in *elbv2.DescribeTargetGroupsInput, _ ...func(*elbv2.Options)) (*elbv2.DescribeTargetGroupsOutput, error) {
-	var c constraints
-	c.between("pageSize", in.PageSize, 1, maxPageSize)
-	from, err := targetGroups.resume(s, in.Marker, len(in.Names)+len(in.TargetGroupArns) > 0 || in.LoadBalancerArn != nil)
-	if err := cmp.Or(c.err(), err); err != nil {
-		return nil, err
-	}
-	selected, err := s.selectTargetGroups(in, from.After)
-	if err != nil {
-		return nil, err
-	}
-	page, marker := core.Page(s.Region, targetGroups.arnType, from, selected, int(cmp.Or(aws.ToInt32(in.PageSize), maxPageSize)))
-	return &elbv2.DescribeTargetGroupsOutput{TargetGroups: core.Map(page, s.targetGroupReply), NextMarker: marker}, nil
+	named := len(in.Names)+len(in.TargetGroupArns) > 0 || in.LoadBalancerArn != nil
+	page, marker, err := describe(s, targetGroups.arnType, paging{in.Marker, in.PageSize, named},
+		func(after store.Position) (listing[targetGroup], error) { return s.selectTargetGroups(in, after) })
+	return &elbv2.DescribeTargetGroupsOutput{TargetGroups: core.Map(page, s.targetGroupReply), NextMarker: marker}, err
 }
 
 // Source of the limit: github.com/ansible-collections/amazon.aws/pull/1593, for ARNs. For names it is inferred.
-func (s Service) selectTargetGroups(in *elbv2.DescribeTargetGroupsInput, after store.Position) (iter.Seq2[store.Position, targetGroup], error) {
+func (s Service) selectTargetGroups(in *elbv2.DescribeTargetGroupsInput, after store.Position) (listing[targetGroup], error) {
 	switch named := len(in.Names) + len(in.TargetGroupArns); {
 	case named == 0 && in.LoadBalancerArn != nil:
 		_, err := loadBalancers.get(s, *in.LoadBalancerArn)

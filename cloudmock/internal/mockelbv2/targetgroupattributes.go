@@ -3,9 +3,6 @@ package mockelbv2
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"maps"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -46,14 +43,13 @@ func (s Service) ModifyTargetGroupAttributes(_ context.Context, in *elbv2.Modify
 		return nil, err
 	}
 	set := map[string]string{}
-	maps.Copy(set, g.attributes)
 	for _, a := range in.Attributes {
 		if err := g.checkAttribute(aws.ToString(a.Key), a.Value); err != nil {
 			return nil, err
 		}
 		set[*a.Key] = *a.Value
 	}
-	g.attributes = set
+	g.attributes = withAttributes(g.attributes, set)
 	if err := g.checkAttributesAgree(); err != nil {
 		return nil, err
 	}
@@ -61,17 +57,14 @@ func (s Service) ModifyTargetGroupAttributes(_ context.Context, in *elbv2.Modify
 	return &elbv2.ModifyTargetGroupAttributesOutput{Attributes: g.attributeList()}, nil
 }
 
-var attributeKey = regexp.MustCompile(`^[a-zA-Z0-9._]+$`)
-
 // Source: the API model; preflight, tg-attr-duplicate-key.
 func checkAttributeKeys(attributes []types.TargetGroupAttribute) error {
 	var c constraints
 	var repeated error
 	seen := map[string]bool{}
 	for i, a := range attributes {
-		member, key := fmt.Sprintf("attributes.%d.member.key", i+1), aws.ToString(a.Key)
-		c.length(member, &key, 0, 256)
-		c.pattern(member, &key, attributeKey)
+		key := aws.ToString(a.Key)
+		c.attributeKey(i, key)
 		if seen[key] && repeated == nil {
 			repeated = invalid("Target group attribute keys must be unique: '[%s]'", key)
 		}
