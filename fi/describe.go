@@ -24,7 +24,7 @@ type node struct {
 	givenID       string
 	givenName     string
 	ignored       map[string]bool
-	stated        map[*field]bool // the fields that a shared task sets
+	stated        map[*field]bool // the fields that a shared task sets; the cloud supplies the rest
 
 	deps     [2][]*node // by phase
 	parent   *node
@@ -196,7 +196,7 @@ func (n *node) prepare() []error {
 	n.lifecycle = standardValue[Lifecycle](k.schema, n.want, "Lifecycle")
 	n.shared = standardValue[bool](k.schema, n.want, "Shared")
 	n.adopt = standardValue[bool](k.schema, n.want, "Adopt")
-	if n.shared {
+	if n.shared || n.lifecycle == LifecycleIgnore {
 		n.stated = map[*field]bool{}
 		for _, f := range k.compared {
 			n.stated[f] = !values.Empty(f.of(n.want))
@@ -205,6 +205,7 @@ func (n *node) prepare() []error {
 	n.runPrepare(p)
 	if n.lifecycle == LifecycleIgnore {
 		p.errs, n.invalid = nil, true // it may be no more than a name
+		n.leaveToCloud()
 	}
 	n.givenID = standardValue[string](k.schema, n.want, "ID")
 	if k.cloudName != nil {
@@ -216,6 +217,17 @@ func (n *node) prepare() []error {
 	n.checkTags(p)
 	n.invalid = n.invalid || len(p.errs) > 0
 	return p.errs
+}
+
+// leaveToCloud takes back the defaults of an ignored task, which say nothing about its resource.
+// The tasks that refer to it see the resource's own fields once it is found.
+func (n *node) leaveToCloud() {
+	for f, stated := range n.stated {
+		if !stated {
+			f.of(n.want).SetZero()
+		}
+		n.stated[f] = false
+	}
 }
 
 func (n *node) runPrepare(p *Problems) {

@@ -68,9 +68,16 @@ func (j *job) release() (ready []*job) {
 	if j.state == jobDenied && j.step != nil && !j.step.tolerant() {
 		j.state = jobFailed
 		j.err = &NotFoundError{Task: j.cause, Reason: fmt.Sprintf("%v needs it, and access was denied", j.step.Task)}
+		if j.deletes() {
+			j.err = &ConflictError{Task: j.step.Task, ID: j.step.ID, Fix: "grant that access, or undo the change",
+				Problem: fmt.Sprintf("%s is kept, since %v has to change first and access was denied", j.step.ID, j.cause)}
+		}
 	}
 	for _, e := range j.next {
 		held := min(j.state, jobSkipped)
+		if held == jobExcused && e.to.deletes() {
+			held = jobDenied // what was to let go of the resource may still be using it
+		}
 		if held == jobExcused || e.kind == edgeSoft && held != jobPending {
 			held = jobDone
 		}
@@ -86,7 +93,14 @@ func (j *job) release() (ready []*job) {
 	return ready
 }
 
-func (st *step) tolerant() bool { return st.node != nil && st.node.tolerant() }
+// tolerant reports whether a denied call is a warning. A leftover goes by the lifecycle of its task.
+func (st *step) tolerant() bool {
+	n := st.node
+	if n == nil {
+		n = st.object.successor
+	}
+	return n != nil && n.tolerant()
+}
 
 func (r *run) runJob(ctx context.Context, j *job) {
 	if ctx.Err() != nil {
@@ -105,7 +119,7 @@ func (r *run) runJob(ctx context.Context, j *job) {
 	case j.err == nil:
 	case every(j.err, is[*flow.PendingError]):
 		j.state = jobPending
-	case st.tolerant() && every(j.err, flow.Denied) && st.node.current != nil:
+	case st.tolerant() && every(j.err, flow.Denied) && st.node != nil && st.node.current != nil:
 		j.state = jobExcused
 	case st.tolerant() && every(j.err, flow.Denied):
 		j.state = jobDenied

@@ -39,6 +39,7 @@ type matcher struct {
 	*run
 	twins map[string]string // the ID of each twin, and that of the resource kept in its place
 	users map[string][]*object
+	leads map[*object]string // see leadOf
 }
 
 // matchAll decides which resource is each task's, and which are to be deleted.
@@ -48,7 +49,7 @@ func (r *run) matchAll(ctx context.Context) error {
 	for o := range r.objects {
 		o.fate = fate{}
 	}
-	m := &matcher{run: r, twins: map[string]string{}}
+	m := &matcher{run: r, twins: map[string]string{}, leads: map[*object]string{}}
 	for _, n := range r.nodes {
 		n.match = match{}
 		n.kind.setID(n.want, n.placeholder())

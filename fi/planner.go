@@ -62,6 +62,7 @@ func (r *run) makeSteps() {
 		}
 	}
 	for _, n := range r.nodes {
+		r.warnIfStillOwned(n)
 		switch {
 		case n.lifecycle == LifecycleIgnore:
 		case n.denied != nil:
@@ -81,6 +82,16 @@ func (r *run) makeSteps() {
 			continue
 		}
 		o.step = &step{object: o, Step: Step{Action: ActionDelete, Task: o.ref(), ID: o.id, Reason: o.why}}
+	}
+}
+
+// warnIfStillOwned tells a user who has turned a task to Shared that this does not hand its resource over.
+func (r *run) warnIfStillOwned(n *node) {
+	if o := n.current; n.shared && o != nil && r.owns(o) {
+		if owner := r.byRef[o.ref()]; owner == nil || owner.shared {
+			r.warn(n.ref, "%s is Shared but still this stack's, so Destroy deletes it, as does Prune once no task names it; "+
+				"to hand it over, remove its %s tag", o.id, tagStack)
+		}
 	}
 }
 
@@ -164,7 +175,7 @@ func (r *run) reviewSteps(ctx context.Context) error {
 		p := &Problems{task: st.Task}
 		err := r.review(ctx, st, p)
 		problems[i] = p.errs
-		if st.node != nil && st.node.tolerant() && flow.Denied(err) {
+		if st.tolerant() && flow.Denied(err) {
 			return nil // the write will be denied too, and warn
 		}
 		return taskError(st.Task, "planning", err)

@@ -11,12 +11,14 @@ import (
 // standing is how good a candidate is.
 type standing struct {
 	misfits []Diff
+	named   int // 1 if the task gives its ID
 	users   int // among the resources that the run knows, or 1 if there are only others
 	drift   int // the fields that would have to be updated
+	lead    string
 }
 
-// choose returns the best candidate: one that fits, then the one most in use, then the one that needs
-// the least change, then the lowest ID.
+// choose returns the best candidate: one that fits, then the one that the task names, then the one most
+// in use, then the one that needs the least change, then the lowest ID.
 func (m *matcher) choose(ctx context.Context, n *node, candidates []*object) (*object, []Diff, error) {
 	if len(candidates) == 1 {
 		return candidates[0], m.misfits(n, candidates[0], nil), nil
@@ -31,7 +33,8 @@ func (m *matcher) choose(ctx context.Context, n *node, candidates []*object) (*o
 	}
 	best := slices.MinFunc(candidates, func(a, b *object) int {
 		x, y := standings[a], standings[b]
-		return cmp.Or(cmp.Compare(len(x.misfits), len(y.misfits)), cmp.Compare(y.users, x.users), cmp.Compare(x.drift, y.drift), cmp.Compare(a.id, b.id))
+		return cmp.Or(cmp.Compare(len(x.misfits), len(y.misfits)), cmp.Compare(y.named, x.named), cmp.Compare(y.users, x.users),
+			cmp.Compare(x.drift, y.drift), cmp.Compare(x.lead, y.lead), cmp.Compare(a.id, b.id))
 	})
 	return best, standings[best].misfits, nil
 }
@@ -39,6 +42,9 @@ func (m *matcher) choose(ctx context.Context, n *node, candidates []*object) (*o
 func (m *matcher) assess(ctx context.Context, n *node, o *object) (s standing, err error) {
 	if s.misfits = m.misfits(n, o, nil); len(s.misfits) > 0 {
 		return s, nil
+	}
+	if s.lead = m.leadOf(o); o.id == n.givenID {
+		s.named = 1
 	}
 	c := m.begin(n, o)
 	for _, f := range n.kind.compared {
@@ -69,6 +75,35 @@ func (m *matcher) usersOf(o *object) []*object {
 		}
 	}
 	return m.users[o.id]
+}
+
+// leadOf returns one ID for all the twins that references tie to o: the lowest of the first kind among them.
+// Two runs leave two such sets. Breaking ties by it keeps one set whole, and not the VPC of one run and the
+// address of the other, which no NAT gateway fits.
+func (m *matcher) leadOf(o *object) string {
+	if m.leads[o] == "" {
+		set := graph.Reach([]*object{o}, m.tiedTwins)
+		lead := slices.MinFunc(set, func(a, b *object) int {
+			return cmp.Or(cmp.Compare(slices.Index(m.kinds, a.kind), slices.Index(m.kinds, b.kind)), cmp.Compare(a.id, b.id))
+		})
+		for _, member := range set {
+			m.leads[member] = lead.id
+		}
+	}
+	return m.leads[o]
+}
+
+// tiedTwins returns those of the resources that o uses or is used by whose task has several.
+func (m *matcher) tiedTwins(o *object) []*object {
+	tied := slices.Clone(m.usersOf(o))
+	for _, id := range o.references(phaseMain) {
+		for _, k := range m.kinds {
+			tied = append(tied, m.shelves[k].byID[id])
+		}
+	}
+	return slices.DeleteFunc(tied, func(t *object) bool {
+		return t == nil || !m.owns(t) || len(m.shelves[t.kind].byTask[t.ref().Name]) < 2
+	})
 }
 
 // followsTwin reports whether o differs from the task only by referring to twins.
