@@ -247,7 +247,7 @@ func TestDeletionProtectionMeansNo(t *testing.T) {
 	w.up(s.tcp, s.gateway)
 	before := w.cloud().String()
 	s.nlb.Scheme, s.nlb.Attributes = "internet-facing", nil
-	contains(t, w.refused(permissive, all(s.tcp, s.gateway)...), "LoadBalancer/nlb", "deletion protection")
+	contains(t, w.refused(permissive, all(s.tcp, s.gateway)...), "LoadBalancer/nlb", "deletion protection", ":loadbalancer/net/")
 	contains(t, errOf(w.stack(permissive).Destroy(t.Context())), "deletion protection")
 	equal(t, "cloud", w.cloud().String(), before)
 }

@@ -173,8 +173,8 @@ func (c elbClient) reviewLoadBalancer(ctx context.Context, r *fi.Review[LoadBala
 			return err
 		}
 		if old.State.Attributes[attrDeletionProtection] == "true" {
-			r.Add("Attributes", "deletion protection is on, so the load balancer cannot be deleted or replaced",
-				"set "+attrDeletionProtection+" to false in an apply of its own")
+			r.Add("Attributes", "deletion protection is on, so "+r.ID+" cannot be deleted or replaced",
+				"set "+attrDeletionProtection+" to false in an apply of its own, or by hand on a twin or leftover")
 		}
 	}
 	if r.Desired == nil {

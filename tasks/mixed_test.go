@@ -117,3 +117,15 @@ func TestSharingWhatTheStackOwnsWarns(t *testing.T) {
 	contains(t, w.plan(shared).Warnings, shared.ID, "Destroy", "trueup:stack")
 	equal(t, "warnings while a task manages it", len(w.plan(vpc, with(shared, func(v *tasks.VPC) { v.Name = "alias" })).Warnings), 0)
 }
+
+func TestSubnetWithAnInstanceIsNotDeletedFirst(t *testing.T) {
+	bubble(t, cloudmock.Options{}, func(t *testing.T, w *world) {
+		s := newSite()
+		s.nlb.Subnets = s.nlb.Subnets[:1]
+		instance := must(w.mock.AddInstance(w.up(s.tcp).ID(s.a)))
+		s.a.CIDR = "10.0.1.0/25"
+		contains(t, w.refused(permissive, all(s.tcp)...), "Subnet/a", instance)
+		check(w.mock.SetInstanceState(instance, ec2types.InstanceStateNameTerminated))
+		w.up(s.tcp)
+	})
+}

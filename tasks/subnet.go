@@ -70,6 +70,7 @@ func (c ec2Client) subnets() fi.Definition[Subnet] {
 		},
 		Prepare:   prepareSubnet,
 		Relations: subnetRelations,
+		Review:    c.reviewSubnet,
 		List:      c.listSubnets,
 		Create:    c.createSubnet,
 		Delete: func(ctx context.Context, r fi.Resource[Subnet]) error {
@@ -139,6 +140,23 @@ func subnetRelations(t *Subnet) fi.Relations {
 		claims = append(claims, fi.Claim{Field: "IPv6CIDR", Key: idOf(t.VPC), Block: prefix(t.IPv6CIDR)})
 	}
 	return fi.Relations{Claims: claims, Provides: []string{subnetsOf(t.VPC)}}
+}
+
+// reviewSubnet refuses a replacement that has to delete first while an instance keeps that from succeeding.
+// Otherwise the stack's own load balancers and gateways in the subnet would be gone by the time it fails.
+func (c ec2Client) reviewSubnet(ctx context.Context, r *fi.Review[Subnet]) error {
+	if r.Action != fi.ActionReplace || idOf(r.Actual.VPC) != idOf(r.Desired.VPC) || !prefix(r.Actual.CIDR).Overlaps(prefix(r.Desired.CIDR)) {
+		return nil
+	}
+	interfaces, err := c.interfaces(ctx, filter("subnet-id", r.ID))
+	for _, i := range interfaces {
+		if i.Attachment != nil && i.Attachment.InstanceId != nil {
+			r.Add("CIDR", fmt.Sprintf("%s has to be deleted first, and the instance %s is in it", r.ID, *i.Attachment.InstanceId),
+				"remove its instances, or give the new subnet another block")
+			break
+		}
+	}
+	return err
 }
 
 func (c ec2Client) subnetPages(ctx context.Context) ec2Pages[ec2types.Subnet] {
@@ -325,7 +343,12 @@ func (c ec2Client) setRouteTable(ctx context.Context, ch *fi.Change[Subnet]) err
 }
 
 func (c ec2Client) hasInterfaces(ctx context.Context, filters ...ec2types.Filter) (bool, error) {
-	found, err := allPages(func(token *string) ([]ec2types.NetworkInterface, *string, error) {
+	found, err := c.interfaces(ctx, filters...)
+	return len(found) > 0, err
+}
+
+func (c ec2Client) interfaces(ctx context.Context, filters ...ec2types.Filter) ([]ec2types.NetworkInterface, error) {
+	return allPages(func(token *string) ([]ec2types.NetworkInterface, *string, error) {
 		out, err := awscall.Do(ctx, c.api.DescribeNetworkInterfaces, &ec2.DescribeNetworkInterfacesInput{
 			Filters: filters, NextToken: token, MaxResults: aws.Int32(ec2PageSize),
 		})
@@ -334,5 +357,4 @@ func (c ec2Client) hasInterfaces(ctx context.Context, filters ...ec2types.Filter
 		}
 		return out.NetworkInterfaces, out.NextToken, nil
 	})
-	return len(found) > 0, err
 }
