@@ -173,3 +173,27 @@ func TestListenerAndRuleTags(t *testing.T) {
 		equal(t, kind+" once deleted", code(a.elb.DescribeTags(ctx, &elbv2.DescribeTagsInput{ResourceArns: []string{arns[kind]}})), want)
 	}
 }
+
+func TestListenerProtocolMustSuitTheActionsThatItKeeps(t *testing.T) {
+	a := newAccount()
+	l := a.secureListener("TLS") // forwards to a TCP group
+	change := func(protocol types.ProtocolEnum) string {
+		return code(a.elb.ModifyListener(ctx, &elbv2.ModifyListenerInput{ListenerArn: l.ListenerArn, Protocol: protocol}))
+	}
+	equal(t, "to UDP", change("UDP"), "IncompatibleProtocols")
+	equal(t, "after the refusal", a.rereadListener(l), l)
+	equal(t, "to TCP", change("TCP"), accepted)
+	equal(t, "protocol", a.rereadListener(l).Protocol, "TCP")
+}
+
+func TestDeletedListenerFreesItsQuota(t *testing.T) {
+	s := newSite(cloudmock.Options{Quotas: &cloudmock.Quotas{ListenersPerALB: 1}})
+	balancer := s.balancer("a", "application")
+	create := func(port int32) (*elbv2.CreateListenerOutput, error) {
+		return s.elb.CreateListener(ctx, &elbv2.CreateListenerInput{LoadBalancerArn: balancer, Protocol: "HTTP", Port: &port, DefaultActions: answerOK})
+	}
+	first := must(create(80)).Listeners[0].ListenerArn
+	equal(t, "a second", code(create(81)), "TooManyListeners")
+	must(s.elb.DeleteListener(ctx, &elbv2.DeleteListenerInput{ListenerArn: first}))
+	equal(t, "after a delete", code(create(81)), accepted)
+}

@@ -2,10 +2,12 @@ package cloudmock_test
 
 import (
 	"fmt"
+	"net/netip"
 	"testing"
 	"testing/synctest"
 	"time"
 
+	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	elbv2 "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
@@ -86,4 +88,27 @@ func TestLogsNeedABucketThatExists(t *testing.T) {
 	equal(t, "on, missing bucket", set("true", "missing"), misconfigured)
 	equal(t, "off, missing bucket", set("false", "missing"), accepted)
 	equal(t, "on, another bucket", set("true", "logs"), accepted)
+}
+
+func TestIPv6GroupKeepsItsLoadBalancerDualstack(t *testing.T) {
+	a := newAccount()
+	must(a.ec2.AssociateVpcCidrBlock(ctx, &ec2.AssociateVpcCidrBlockInput{VpcId: &a.vpc, AmazonProvidedIpv6CidrBlock: aws.Bool(true)}))
+	first := netip.PrefixFrom(netip.MustParsePrefix(*a.readVPC(a.vpc).Ipv6CidrBlockAssociationSet[0].Ipv6CidrBlock).Addr(), 64)
+	subnet := must(a.ec2.CreateSubnet(ctx, &ec2.CreateSubnetInput{VpcId: &a.vpc, CidrBlock: str("10.0.0.0/24"), Ipv6CidrBlock: str(first.String())})).Subnet
+	arn := must(a.elb.CreateLoadBalancer(ctx, &elbv2.CreateLoadBalancerInput{
+		Name: str("a"), Type: "network", Scheme: "internal", IpAddressType: "dualstack", Subnets: []string{*subnet.SubnetId},
+	})).LoadBalancers[0].LoadBalancerArn
+	group := a.createGroup(groupInput{Protocol: "TCP", TargetType: "ip", IpAddressType: "ipv6"})
+	listener := must(a.elb.CreateListener(ctx, &elbv2.CreateListenerInput{
+		LoadBalancerArn: arn, Protocol: "TCP", Port: i32(80), DefaultActions: []types.Action{{Type: "forward", TargetGroupArn: &group}},
+	})).Listeners[0].ListenerArn
+	toIPv4 := &elbv2.SetIpAddressTypeInput{LoadBalancerArn: arn, IpAddressType: "ipv4"}
+	addressType := func() types.IpAddressType {
+		return must(a.elb.DescribeLoadBalancers(ctx, nil)).LoadBalancers[0].IpAddressType
+	}
+	equal(t, "while the group is in use", code(a.elb.SetIpAddressType(ctx, toIPv4)), misconfigured)
+	equal(t, "after the refusal", addressType(), "dualstack")
+	must(a.elb.DeleteListener(ctx, &elbv2.DeleteListenerInput{ListenerArn: listener}))
+	must(a.elb.SetIpAddressType(ctx, toIPv4))
+	equal(t, "without the listener", addressType(), "ipv4")
 }

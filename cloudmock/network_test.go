@@ -79,3 +79,29 @@ func TestInstanceHoldsItsSubnetUntilTerminated(t *testing.T) {
 	equal(t, "restarting is refused", a.SetInstanceState(id, "running") != nil, true)
 	equal(t, "afterwards", code(a.ec2.DeleteSubnet(ctx, subnet)), accepted)
 }
+
+func TestFailedNATGatewayTakesNoQuota(t *testing.T) {
+	a := accountWith(cloudmock.Options{Quotas: &cloudmock.Quotas{NATGatewaysPerZone: 1}})
+	subnet := a.smallSubnet()
+	// A public gateway fails here, since the VPC has no internet gateway.
+	must(a.ec2.CreateNatGateway(ctx, &ec2.CreateNatGatewayInput{SubnetId: subnet, AllocationId: must(a.ec2.AllocateAddress(ctx, nil)).AllocationId}))
+	equal(t, "state", must(a.ec2.DescribeNatGateways(ctx, nil)).NatGateways[0].State, "failed")
+	create := func() string {
+		return code(a.ec2.CreateNatGateway(ctx, &ec2.CreateNatGatewayInput{SubnetId: subnet, ConnectivityType: "private"}))
+	}
+	equal(t, "the one that fits", create(), accepted)
+	equal(t, "one more", create(), "NatGatewayLimitExceeded")
+}
+
+func TestRepeatedDeleteDoesNotDelayANATGateway(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		a := accountWith(cloudmock.Options{Settle: time.Minute})
+		id := must(a.ec2.CreateNatGateway(ctx, &ec2.CreateNatGatewayInput{SubnetId: a.smallSubnet(), ConnectivityType: "private"})).NatGateway.NatGatewayId
+		time.Sleep(time.Minute)
+		for _, want := range []ec2types.NatGatewayState{"deleting", "deleted", "deleted"} {
+			must(a.ec2.DeleteNatGateway(ctx, &ec2.DeleteNatGatewayInput{NatGatewayId: id}))
+			time.Sleep(30 * time.Second)
+			equal(t, "state", must(a.ec2.DescribeNatGateways(ctx, nil)).NatGateways[0].State, want)
+		}
+	})
+}

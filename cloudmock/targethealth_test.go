@@ -163,6 +163,22 @@ func TestHealthTransitions(t *testing.T) {
 			equal(w.t, "start", w.SetInstanceState(id, "running"), nil)
 			w.turns(150, initial, healthy)
 		}},
+		"checks start when a listener first uses the group": {story: func(w watched) {
+			balancer := &w.readGroup(w.group).LoadBalancerArns[0]
+			w.group = w.createGroup(groupInput{Name: str("idle"), Protocol: "TCP", TargetType: "ip"})
+			w.SetTargetHealth(member, 0, true)
+			w.add(member)
+			w.after(time.Hour, "unused Target.NotInUse")
+			must(w.elb.CreateListener(ctx, &elbv2.CreateListenerInput{
+				LoadBalancerArn: balancer, Protocol: "TCP", Port: i32(81),
+				DefaultActions: []types.Action{{Type: "forward", TargetGroupArn: &w.group}},
+			}))
+			w.turns(150, initial, healthy)
+		}},
+		"a load balancer's own address is never checked": {story: func(w watched) {
+			w.add(*must(w.ec2.DescribeNetworkInterfaces(ctx, nil)).NetworkInterfaces[0].PrivateIpAddress)
+			w.after(time.Hour, "unused Target.IpUnusable")
+		}},
 		"unhealthy draining": {story: func(w watched) {
 			const key = "target_health_state.unhealthy."
 			must(w.setAttributes(w.group, parseAttributes(key+"connection_termination.enabled=false "+key+"draining_interval_seconds=100")))
