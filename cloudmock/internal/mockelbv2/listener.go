@@ -209,7 +209,7 @@ func (s Service) checkPortChange(old, e entrance) error {
 }
 
 // Source: the API model, which gives DeleteListener ResourceInUse; Network Load Balancer
-// guide, "Application Load Balancers as targets".
+// guide, "Application Load Balancers as targets". For ModifyListener, whose model lacks the code, it is inferred.
 func (s Service) checkListenerIsNoTarget(l listener) error {
 	if l.Port != nil && s.isALBTarget(*l.LoadBalancerArn, *l.Port) {
 		return core.Errorf("ResourceInUse", "Listener port '%d' is in use by registered target '%s' and cannot be removed.",

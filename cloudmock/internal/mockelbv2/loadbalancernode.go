@@ -179,6 +179,7 @@ var interfaceTypes = map[types.LoadBalancerTypeEnum]ec2types.NetworkInterfaceTyp
 
 // Source: cases lb-nlb-network-interfaces, lb-needs-eight-free-addresses and
 // lb-nlb-elastic-ip-is-exclusive; Network Load Balancer guide, "Availability Zones".
+// ResourceInUse is reported for CreateLoadBalancer. For SetSubnets, whose model lacks the code, it is inferred.
 func (s Service) withInterface(b loadBalancer, n node) (_ node, err error) {
 	if (b.isApplication() || b.isInternetFacing()) && n.subnet.FreeAddresses < 8 {
 		return n, core.Errorf("InvalidSubnet", "Not enough IP space available in %s. ELB requires at least 8 free IP addresses in each subnet.", n.subnet.ID)

@@ -87,6 +87,7 @@ func checkNotReserved(key string) error {
 
 // checkTags checks a call's tags by themselves.
 // Source: suite, op_contract_add_tags and add_tags_exceeding_quota_rejected.
+// DuplicateTagKeys is inferred for the create calls whose model lacks it: target group, listener and rule.
 func checkTags(tags tagList) error {
 	seen := make(map[string]bool, len(tags))
 	for _, tag := range tags {
