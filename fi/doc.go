@@ -66,8 +66,8 @@
 //
 // # Limit: twins
 //
-// Two resources that both fit one task are twins. The next run keeps the one in use, else the lowest ID,
-// and deletes the other. That needs neither AllowReplace nor Prune, and the plan shows it.
+// Two resources that both fit one task are twins. The next run keeps the one that the task names, else
+// the one in use, else the lowest ID, and deletes the other. That needs neither AllowReplace nor Prune, and the plan shows it.
 //
 // # Limit: read lag
 //
