@@ -32,6 +32,11 @@ func Throttled(err error) bool {
 		"PriorRequestNotComplete", "SlowDown")
 }
 
+// Skewed reports whether the call was refused for the client's clock, which the SDK corrects from the reply.
+func Skewed(err error) bool {
+	return HasCode(err, "RequestExpired", "RequestTimeTooSkewed", "RequestInTheFuture")
+}
+
 // Denied reports whether the caller lacks a permission.
 func Denied(err error) bool {
 	return HasCode(err, "AccessDenied", "AccessDeniedException", "UnauthorizedOperation")

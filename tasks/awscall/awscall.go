@@ -95,7 +95,7 @@ func send[In, Out, Opt any](ctx context.Context, method func(context.Context, *I
 			if failures++; failures >= attempts {
 				return nil, true, err
 			}
-		case flow.HasCode(err, "RequestExpired", "RequestTimeTooSkewed", "RequestInTheFuture") && round < 2:
+		case flow.Skewed(err) && round < 2:
 			// The client has corrected its clock from the reply.
 		case op.notYetVisible(env, reflect.ValueOf(in), err):
 			env.SawLag()

@@ -138,8 +138,7 @@ func (w *waiter) hopeless(ctx context.Context, g Group) error {
 }
 
 func mayPass(err error) bool {
-	return flow.Throttled(err) || flow.Uncertain(err) || errors.Is(err, context.DeadlineExceeded) ||
-		flow.HasCode(err, "RequestExpired", "RequestTimeTooSkewed", "RequestInTheFuture")
+	return flow.Throttled(err) || flow.Uncertain(err) || errors.Is(err, context.DeadlineExceeded) || flow.Skewed(err)
 }
 
 // unattached reports whether AWS says that no load balancer uses a group. In doubt it is false.
