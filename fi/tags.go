@@ -9,12 +9,13 @@ import (
 	"strings"
 
 	"github.com/trueup/trueup/internal/ledger"
+	"github.com/trueup/trueup/internal/names"
 )
 
 // The tags that the engine writes. They are a stored format, as are the ledgers of collections.
 const (
-	tagPrefix = "trueup:"
-	tagStack  = tagPrefix + "stack"
+	tagPrefix = names.TagPrefix
+	tagStack  = names.StackTag
 	tagTask   = tagPrefix + "task"
 	tagDrain  = tagPrefix + "drain" // drainPending, or the time at which the resource may be deleted
 

@@ -11,6 +11,7 @@ import (
 
 	"github.com/trueup/trueup/fi"
 	"github.com/trueup/trueup/internal/flow"
+	"github.com/trueup/trueup/internal/names"
 	"github.com/trueup/trueup/tasks/awscall"
 )
 
@@ -88,7 +89,7 @@ func (c ec2Client) reviewGateway(ctx context.Context, r *fi.Review[InternetGatew
 	}
 	attached, err := c.attachedGateways(ctx, r.Desired.VPC)
 	for _, gateway := range attached {
-		if fromEC2Tags(gateway.Tags)["trueup:stack"] == "" {
+		if fromEC2Tags(gateway.Tags)[names.StackTag] == "" {
 			r.Add("VPC", "it has the gateway "+aws.ToString(gateway.InternetGatewayId)+" already", "use that one with Shared")
 		}
 	}
