@@ -16,7 +16,7 @@
 //   - Lifecycle limits what the engine may do. See [fi.Lifecycle].
 //   - ID names an existing resource, by ID or ARN, for Shared and Adopt.
 //   - Shared uses somebody else's resource. The fields that you set are checked and the tags that you name
-//     are added. Nothing else is changed, and it is never deleted.
+//     are added. Nothing else is changed, and it is never deleted, unless it still has this stack's tags.
 //   - Adopt takes over the resource that ID names. From then on the stack owns it, and unset fields go to
 //     their defaults. If it has a name in AWS, keep the ID in the task or set CloudName.
 //   - IgnoreFields names fields that something else manages, such as "Port" or "Tags.owner".
